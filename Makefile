@@ -1,0 +1,56 @@
+# make builds the plugin and the structcov command into $(BUILD). It installs nothing.
+VERSION := 0.1.0
+BUILD ?= build
+# The compiler that will load the plugin.
+TARGET_CC ?= gcc
+
+CFLAGS ?= -O2 -g
+CXXFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Werror -Wshadow
+C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
+
+PLUGIN_PACKAGES := glib-2.0 libxml-2.0
+COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson
+package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
+package_libraries = $(shell pkg-config --silence-errors --libs $(1))
+GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
+
+COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
+	$(call package_includes,$(PLUGIN_PACKAGES) $(COMMAND_PACKAGES))
+PROJECT_CFLAGS := -std=c11 $(COMMON_FLAGS) $(C_WARNINGS) -fPIC -fvisibility=hidden
+PROJECT_CXXFLAGS := -std=gnu++17 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS) \
+	-fPIC -fvisibility=hidden -fno-rtti -fno-exceptions
+
+objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+MODEL_OBJECTS := $(call objects_of,$(wildcard model/*.c model/*/*.c))
+PLUGIN_OBJECTS := $(call objects_of,$(wildcard plugin/*.cc))
+REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+all: $(BUILD)/structcov.so $(BUILD)/structcov
+
+-include runtime/rules.mk testsuite/rules.mk
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/%.o: %.cc
+	@mkdir -p $(@D)
+	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/libmodel.a: $(MODEL_OBJECTS)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/structcov.so: $(PLUGIN_OBJECTS) $(LINKAGE_OBJECTS) $(BUILD)/libmodel.a
+	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) $^ $(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
+
+$(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call package_libraries,$(COMMAND_PACKAGES)) -o $@
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

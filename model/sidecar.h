@@ -1,0 +1,15 @@
+/* The sidecar: a unit as versioned XML. */
+#ifndef MODEL_SIDECAR_H
+#define MODEL_SIDECAR_H
+
+#include "model/unit.h"
+
+#define SIDECAR_SUFFIX ".scov.xml"
+
+/* Returns the unit's XML. The same unit always gives the same bytes. */
+GBytes *sidecar_format(const struct unit *unit);
+
+/* Returns the unit with every index checked, or NULL with an error that begins with `name`. */
+struct unit *sidecar_parse(GBytes *xml, const char *name, GError **error);
+
+#endif

@@ -1,0 +1,20 @@
+/* What the plugin puts into an object so that linking it needs no flag. */
+#ifndef RUNTIME_LINKAGE_H
+#define RUNTIME_LINKAGE_H
+
+#include "model/unit.h"
+
+/* void (unsigned char *set, unsigned capacity, const unsigned char *key, unsigned key_size),
+   hidden: adds a key to a struct vector_set. */
+#define RECORD_VECTOR_SYMBOL "__structcov_record_vector"
+
+/* Returns the name of the unit's bytes: a hidden global array that starts out zero. */
+char *linkage_hits_symbol(const struct unit *unit);
+
+/* Returns top-level assembly that defines the unit's bytes, describes them to the runtime, and
+   carries the runtime itself and a copy of the sidecar. Returns NULL, with an error, if the plugin
+   holds no runtime for this pointer size. */
+char *linkage_assembly(const struct unit *unit, GBytes *sidecar, unsigned pointer_size,
+                       GError **error);
+
+#endif
