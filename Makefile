@@ -9,6 +9,9 @@ CXXFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Werror -Wshadow
 C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 
+# SANITIZE=address,undefined instruments the tools, never the runtime that goes into users' programs.
+SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+
 PLUGIN_PACKAGES := glib-2.0 libxml-2.0
 COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
@@ -34,21 +37,23 @@ all: $(BUILD)/structcov.so $(BUILD)/structcov
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/%.o: %.cc
 	@mkdir -p $(@D)
-	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
 $(BUILD)/structcov.so: $(PLUGIN_OBJECTS) $(LINKAGE_OBJECTS) $(BUILD)/libmodel.a
-	$(CXX) -shared $(CXXFLAGS) $(LDFLAGS) $^ $(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
+	$(CXX) -shared $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
+		$(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call package_libraries,$(COMMAND_PACKAGES)) -o $@
+	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
+		$(call package_libraries,$(COMMAND_PACKAGES)) -o $@
 
 clean:
 	$(RM) -r $(BUILD)

@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Sourced first by every shell test: moves to a new temporary folder and defines the assertions.
+set -euo pipefail
+
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+BUILD=$(realpath -m "${BUILD:-$ROOT/build}")
+STRUCTCOV=$BUILD/structcov
+PLUGIN=${PLUGIN:-$BUILD/structcov.so}
+TARGET_CC=${TARGET_CC:-gcc}
+export ROOT BUILD STRUCTCOV PLUGIN TARGET_CC
+export PATH=$BUILD:$PATH LC_ALL=C
+# A sanitizer's status must differ from those that tests expect of the command.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+export G_SLICE=always-malloc G_DEBUG=fatal-criticals
+unset "${!STRUCTCOV_@}"
+
+SCRATCH=$(mktemp -d)
+trap '[[ -n ${KEEP:-} ]] && echo "kept $SCRATCH" || rm -rf "$SCRATCH"' EXIT
+set -o errtrace
+trap 'echo "${BASH_SOURCE[0]}:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
+mkdir "$SCRATCH/work"
+cd "$SCRATCH/work"
+
+# fail MESSAGE: ends the test, naming the line of the test file that was running.
+fail() {
+  echo "${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*" >&2
+  exit 1
+}
+
+# skip REASON
+skip() {
+  echo "$*"
+  exit 77
+}
+
+# require PROGRAM...: skips the test unless all are installed.
+require() {
+  local program
+  for program; do
+    command -v "$program" >/dev/null || skip "needs $program"
+  done
+}
+
+# enter FOLDER: moves to a new empty folder, so that a report sees nothing from earlier steps.
+enter() {
+  rm -rf "${SCRATCH:?}/work/$1"
+  mkdir -p "$SCRATCH/work/$1"
+  cd "$SCRATCH/work/$1"
+}
+
+# covcc ARGUMENT...: the compiler with the plugin.
+covcc() {
+  "$TARGET_CC" -fplugin="$PLUGIN" "$@"
+}
+
+# assert_equal WANTED GOT [WHAT]
+assert_equal() {
+  [[ $1 == "$2" ]] || fail "${3:-value}: wanted '$1', got '$2'"
+}
+
+# assert_contains TEXT PART
+assert_contains() {
+  [[ $1 == *"$2"* ]] || fail "wanted '$2' in:"$'\n'"$1"
+}
+
+# assert_lacks TEXT PART
+assert_lacks() {
+  [[ $1 != *"$2"* ]] || fail "did not want '$2' in:"$'\n'"$1"
+}
+
+# assert_file PATH
+assert_file() {
+  [[ -e $1 ]] || fail "$1 is missing"
+}
+
+# assert_no_file PATH
+assert_no_file() {
+  [[ ! -e $1 ]] || fail "$1 should not exist"
+}
+
+# assert_same_files WANTED GOT
+assert_same_files() {
+  diff -u "$1" "$2" >&2 || fail "$2 differs from $1"
+}
+
+# assert_status STATUS COMMAND...: leaves what the command printed in $STDOUT and $STDERR.
+assert_status() {
+  local wanted=$1 status=0
+  shift
+  "$@" >"$SCRATCH/stdout" 2>"$SCRATCH/stderr" || status=$?
+  STDOUT=$(<"$SCRATCH/stdout")
+  STDERR=$(<"$SCRATCH/stderr")
+  ((status == wanted)) || fail "wanted status $wanted, got $status from: $*"$'\n'"$STDOUT$STDERR"
+}
+
+# assert_figures REPORT.json FUNCTION CRITERION=COVERED/TOTAL...: FUNCTION "" means the totals.
+assert_figures() {
+  local report=$1 name=$2 figure got
+  shift 2
+  for figure; do
+    got=$(jq -r --arg name "$name" --arg criterion "${figure%=*}" '
+      if $name == "" then .totals else .functions[] | select(.name == $name).criteria end
+      | .[$criterion] | "\(.covered)/\(.total)"' "$report")
+    assert_equal "${figure#*=}" "$got" "${name:-total} ${figure%=*}"
+  done
+}
