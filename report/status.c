@@ -1,0 +1,26 @@
+/* Makes and prints the command's errors. */
+#include "report/status.h"
+
+#include <stdio.h>
+
+bool fail(GError **error, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_propagate_error(
+      error, g_error_new_valist(g_quark_from_static_string("structcov"), 0, format, arguments));
+  va_end(arguments);
+  return false;
+}
+
+void print_message(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  (void)fprintf(stderr, "structcov: %s\n", message);
+}
+
+int print_error(const GError *error) {
+  print_message("%s", error->message);
+  return STATUS_BAD_INPUT;
+}
