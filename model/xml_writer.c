@@ -1,0 +1,25 @@
+/* Points libxml2's streaming writer at a string. */
+#include "model/xml_writer.h"
+
+#include <stdbool.h>
+
+static int append_output(void *output, const char *bytes, int size) {
+  g_string_append_len(output, bytes, size);
+  return size;
+}
+
+xmlTextWriter *xml_writer_new(GString *output) {
+  xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, output, NULL));
+  if (!xml)
+    g_error("out of memory");
+  xmlTextWriterSetIndent(xml, true);
+  xmlTextWriterStartDocument(xml, NULL, NULL, NULL);
+  return xml;
+}
+
+void xml_writer_finish(xmlTextWriter *xml) {
+  /* Memory is all that can run out, and libxml2's output remembers a failure. */
+  if (xmlTextWriterEndDocument(xml) < 0)
+    g_error("out of memory");
+  xmlFreeTextWriter(xml);
+}

@@ -1,0 +1,14 @@
+/* Writes an XML document into memory. */
+#ifndef MODEL_XML_WRITER_H
+#define MODEL_XML_WRITER_H
+
+#include <glib.h>
+#include <libxml/xmlwriter.h>
+
+/* Starts an indented document that will be appended to `output`. */
+xmlTextWriter *xml_writer_new(GString *output);
+
+/* Closes the open elements, completes the output and frees the writer. */
+void xml_writer_finish(xmlTextWriter *xml);
+
+#endif
