@@ -12,8 +12,8 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 # SANITIZE=address,undefined instruments the tools, never the runtime that goes into users' programs.
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
 
-PLUGIN_PACKAGES := glib-2.0 libxml-2.0
-COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson
+PLUGIN_PACKAGES := glib-2.0 libxml-2.0 libzstd
+COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson libzstd
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
 package_libraries = $(shell pkg-config --silence-errors --libs $(1))
 GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)

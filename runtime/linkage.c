@@ -1,0 +1,147 @@
+/* Writes the assembly that makes an object self-contained: the runtime, in a COMDAT group that all
+   units share, and the unit's bytes, descriptor and sidecar, in a group named by its fingerprint.
+
+   Link-time optimization joins the assembly of many units, so each part has a guard. Sections that
+   nothing refers to by name are flagged R, which keeps them under --gc-sections. */
+#include "runtime/linkage.h"
+
+#include "model/decision.h"
+#include "runtime/core/descriptor.h"
+#include "runtime/embedded_sidecar.h"
+
+#include <string.h>
+#include <zstd.h>
+
+G_STATIC_ASSERT(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
+
+#define EMBED(name, file)                                                                          \
+  extern const char(name)[] __attribute__((visibility("hidden")));                                 \
+  __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection")
+EMBED(runtime_for_4_byte_pointers, "embedded4.s");
+EMBED(runtime_for_8_byte_pointers, "embedded8.s");
+
+/* The assembler has no directive that restores a syntax, and under link-time optimization the
+   unit's options do not tell which is in force. But `push 1` is two bytes long only in Intel's. */
+static const char enter_att_syntax[] = ".Lstructcov_syntax: push 1\n"
+                                       ".set .Lstructcov_push_size, . - .Lstructcov_syntax\n"
+                                       ".att_syntax\n";
+static const char restore_syntax[] = ".if .Lstructcov_push_size == 2\n"
+                                     ".intel_syntax noprefix\n"
+                                     ".endif\n";
+
+static void append_runtime(GString *out, const char *runtime) {
+  bool is_x86 = strstr(runtime, "endbr") != NULL;
+  g_string_append(out, ".ifndef " RECORD_VECTOR_SYMBOL "\n.pushsection "
+                       ".text.__structcov,\"axG\",%progbits,__structcov_runtime,comdat\n");
+  g_string_append(out, is_x86 ? enter_att_syntax : "");
+  g_string_append(out, runtime);
+  g_string_append(out, is_x86 ? restore_syntax : "");
+  g_string_append(out, ".popsection\n.endif\n");
+}
+
+/* A string is the form that the assembler reads fastest, and few bytes in it need an escape. */
+static void append_bytes(GString *out, const void *bytes, size_t size) {
+  enum { BYTES_PER_LINE = 4096 };
+  for (size_t first = 0; first < size; first += BYTES_PER_LINE) {
+    g_string_append(out, ".ascii \"");
+    for (size_t i = first; i < MIN(size, first + BYTES_PER_LINE); i++) {
+      uint8_t byte = ((const uint8_t *)bytes)[i];
+      if (byte == '\0' || byte == '\n' || byte == '\r' || byte == '"' || byte == '\\')
+        g_string_append_printf(out, "\\%03o", byte);
+      else
+        g_string_append_c(out, (char)byte);
+    }
+    g_string_append(out, "\"\n");
+  }
+}
+
+static void enter_section(GString *out, const char *name, const char *attributes,
+                          const char *group) {
+  g_string_append_printf(out, ".section %s,%s,%s,comdat\n", name, attributes, group);
+}
+
+static void append_hits(GString *out, const struct unit *unit, const char *symbol) {
+  uint64_t size = (uint64_t)unit->probe_count + unit->set_size;
+  g_string_append_printf(out,
+                         ".globl %1$s\n.hidden %1$s\n.type %1$s,%%object\n"
+                         ".size %1$s,%2$" G_GUINT64_FORMAT "\n"
+                         ".balign %3$d\n%1$s: .zero %2$" G_GUINT64_FORMAT "\n.balign %3$d\n",
+                         symbol, MAX(size, 1), HITS_ALIGNMENT);
+}
+
+/* Appends each struct set_descriptor, and returns how many there are. */
+static uint32_t append_sets(GString *out, const struct unit *unit) {
+  uint32_t count = 0;
+  for (uint32_t f = 0; f < unit->function_count; f++)
+    for (uint32_t d = 0; d < unit->functions[f].decision_count; d++) {
+      const struct decision *decision = &unit->functions[f].decisions[d];
+      if (decision->set.capacity == 0)
+        continue;
+      g_string_append_printf(out, ".long %u,%u,%u\n", decision->set.offset, decision->set.capacity,
+                             vector_key_size(decision));
+      count++;
+    }
+  return count;
+}
+
+static void append_descriptor(GString *out, const struct unit *unit, const char *symbol) {
+  enter_section(out, ".rodata.__structcov_unit", "\"aG\",%progbits", symbol);
+  g_string_append_printf(out, ".balign 4\n.L%s_sets:\n", symbol);
+  uint32_t set_count = append_sets(out, unit);
+  g_string_append_printf(out, ".L%s_source:\n", symbol);
+  const char *source = unit->source_count > 0 ? unit->sources[0].path : "";
+  append_bytes(out, source, strlen(source) + 1);
+
+  enter_section(out, DESCRIPTOR_SECTION, "\"aGR\",%progbits", symbol);
+  g_string_append(out, ".balign 4\n");
+  append_bytes(out, unit->fingerprint.bytes, FINGERPRINT_SIZE);
+  g_string_append_printf(out, ".long %u,%u,%u\n", unit->probe_count, unit->set_size, set_count);
+  g_string_append_printf(out, ".long %1$s-.\n.long .L%1$s_sets-.\n.long .L%1$s_source-.\n", symbol);
+}
+
+static void append_sidecar(GString *out, const struct unit *unit, GBytes *sidecar,
+                           const char *symbol) {
+  size_t size;
+  const void *xml = g_bytes_get_data(sidecar, &size);
+  size_t room = ZSTD_compressBound(size);
+  g_autofree void *frame = g_malloc(room);
+  size_t frame_size = ZSTD_compress(frame, room, xml, size, 1);
+  if (ZSTD_isError(frame_size))
+    g_error("cannot compress the sidecar: %s", ZSTD_getErrorName(frame_size));
+  enter_section(out, EMBEDDED_SIDECAR_SECTION, "\"GR\",%progbits", symbol);
+  g_string_append_printf(out, ".4byte %d,%zu\n", EMBEDDED_SIDECAR_VERSION, frame_size);
+  append_bytes(out, unit->fingerprint.bytes, FINGERPRINT_SIZE);
+  append_bytes(out, frame, frame_size);
+}
+
+char *linkage_hits_symbol(const struct unit *unit) {
+  GString *symbol = g_string_new("__structcov_hits_");
+  for (size_t i = 0; i < FINGERPRINT_SIZE; i++)
+    g_string_append_printf(symbol, "%02x", unit->fingerprint.bytes[i]);
+  return g_string_free(symbol, false);
+}
+
+char *linkage_assembly(const struct unit *unit, GBytes *sidecar, unsigned pointer_size,
+                       GError **error) {
+  const char *runtime = pointer_size == 8   ? runtime_for_8_byte_pointers
+                        : pointer_size == 4 ? runtime_for_4_byte_pointers
+                                            : "";
+  if (!*runtime) {
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOSYS,
+                "the plugin holds no runtime for %u-bit code; install the C library's headers for "
+                "that target (gcc-multilib for -m32) and build structcov again",
+                pointer_size * 8);
+    return NULL;
+  }
+  g_autofree char *symbol = linkage_hits_symbol(unit);
+  GString *out = g_string_new(NULL);
+  append_runtime(out, runtime);
+  g_string_append_printf(out, ".ifndef %s\n", symbol);
+  g_string_append_printf(out, ".pushsection " HITS_SECTION ",\"awGR\",%%nobits,%s,comdat\n",
+                         symbol);
+  append_hits(out, unit, symbol);
+  append_descriptor(out, unit, symbol);
+  append_sidecar(out, unit, sidecar, symbol);
+  g_string_append(out, ".popsection\n.endif\n");
+  return g_string_free(out, false);
+}

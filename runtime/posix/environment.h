@@ -1,0 +1,12 @@
+/* The variables that the runtime reads. */
+#ifndef RUNTIME_POSIX_ENVIRONMENT_H
+#define RUNTIME_POSIX_ENVIRONMENT_H
+
+#define FOLDER_VARIABLE "STRUCTCOV_DIR"
+#define TEST_VARIABLE "STRUCTCOV_TEST"
+
+/* Set by `structcov run`: "ID:START:JOURNAL", with the numbers in hex. The runtime appends to the
+   journal the path of each run file that it creates, with a terminator. */
+#define ATTEMPT_VARIABLE "STRUCTCOV_ATTEMPT"
+
+#endif

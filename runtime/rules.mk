@@ -1,0 +1,30 @@
+# Compiles the runtime to assembly with the target's compiler, and embeds that in the plugin.
+LINKAGE_OBJECTS := $(BUILD)/runtime/linkage.o
+
+RUNTIME_SOURCES := $(wildcard runtime/core/*.c runtime/posix/*.c)
+RUNTIME_HEADERS := $(wildcard runtime/core/*.h runtime/posix/*.h)
+# Small, because it is assembled again in every unit; and with no calls that the source lacks.
+RUNTIME_FLAGS := -std=gnu11 -I. -D_GNU_SOURCE $(C_WARNINGS) -Os -g0 -fPIC -fvisibility=hidden \
+	-fwhole-program -ffreestanding -fdata-sections -fno-stack-protector -U_FORTIFY_SOURCE \
+	-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-tree-loop-distribute-patterns \
+	$(if $(filter x86_64-% i%86-%,$(shell $(TARGET_CC) -dumpmachine)),-fcf-protection)
+
+# Succeeds if the compiler, with these options, has Linux headers and pointers of this size.
+runtime_can_build = printf '\#include <errno.h>\n\#include <link.h>\nchar a[sizeof(void *) == $(2) ? 1 : -1];' \
+	| $(TARGET_CC) $(1) -fsyntax-only -xc - 2>/dev/null
+
+# One file for each pointer size, empty if the compiler cannot build for it.
+$(BUILD)/runtime/embedded%.s: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/embed.awk runtime/rules.mk
+	@mkdir -p $(@D)
+	@: >$@.whole; for mode in '' -m32; do \
+		if $(call runtime_can_build,$$mode,$*); then \
+			echo "$(TARGET_CC) $$mode -S runtime -o $@"; \
+			$(TARGET_CC) $$mode $(RUNTIME_FLAGS) $(addprefix -include ,$(RUNTIME_SOURCES)) \
+				-S -xc /dev/null -o $@.whole; \
+			exit; \
+		fi; \
+	done
+	awk -f runtime/embed.awk $@.whole $@.whole >$@
+
+$(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s
+$(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime
