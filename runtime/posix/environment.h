@@ -5,6 +5,9 @@
 #define FOLDER_VARIABLE "STRUCTCOV_DIR"
 #define TEST_VARIABLE "STRUCTCOV_TEST"
 
+/* Beside the program or library, unless the variable names a folder. */
+#define DEFAULT_FOLDER "structcov-runs"
+
 /* Set by `structcov run`: "ID:START:JOURNAL", with the numbers in hex. The runtime appends to the
    journal the path of each run file that it creates, with a terminator. */
 #define ATTEMPT_VARIABLE "STRUCTCOV_ATTEMPT"

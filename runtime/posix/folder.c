@@ -56,7 +56,7 @@ void folder_find(struct folder *folder) {
   folder->is_chosen = chosen != NULL;
   if (chosen ? *chosen != '/' : !find_own_folder(&folder->path))
     find_current_folder(&folder->path);
-  text_add(&folder->path, chosen ? chosen : "structcov-runs");
+  text_add(&folder->path, chosen ? chosen : DEFAULT_FOLDER);
 }
 
 static long create_with_parents(char *path) {
