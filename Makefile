@@ -14,8 +14,8 @@ SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=
 
 PLUGIN_PACKAGES := glib-2.0 libxml-2.0 libzstd
 COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson libzstd
-package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags $(1)))
-package_libraries = $(shell pkg-config --silence-errors --libs $(1))
+package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
+package_libraries = $(shell pkg-config --libs $(1))
 GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
 
 COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
@@ -31,15 +31,21 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
-all: $(BUILD)/structcov.so $(BUILD)/structcov
+all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
 -include runtime/rules.mk testsuite/rules.mk
 
-$(BUILD)/%.o: %.c
+# Names the missing packages of a group before a compiler can stumble over them.
+.PRECIOUS: $(BUILD)/%-packages.checked
+$(BUILD)/%-packages.checked: scripts/packages.txt
+	@TARGET_CC='$(TARGET_CC)' scripts/packages check $*
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/%.o: %.c | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/%.o: %.cc
+$(BUILD)/%.o: %.cc | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
 

@@ -104,3 +104,15 @@ assert_figures() {
     assert_equal "${figure#*=}" "$got" "${name:-total} ${figure%=*}"
   done
 }
+
+# check_each FUNCTION ITEM...: tries every item, so that one failure does not hide the next.
+check_each() {
+  local check=$1 item failures=()
+  shift
+  for item; do
+    # As a job it still stops at its first failing command, which it would not before "||".
+    "$check" "$item" &
+    wait $! || { echo "  in $item" >&2 && failures+=("${item##*/}"); }
+  done
+  ((${#failures[@]} == 0)) || fail "${#failures[@]} of $# failed: ${failures[*]}"
+}

@@ -4,6 +4,8 @@ TESTED_OBJECTS := $(filter-out %/report/main.o,$(REPORT_OBJECTS)) $(LINKAGE_OBJE
 # Files beside the unit tests that are not tests themselves serve all of them.
 UNIT_SUPPORT := $(call objects_of,$(filter-out %_test.c,$(wildcard testsuite/unit/*.c)))
 
+$(UNIT_TESTS:=.o) $(UNIT_SUPPORT): | $(BUILD)/test-packages.checked
+
 $(BUILD)/libtested.a: $(TESTED_OBJECTS) $(UNIT_SUPPORT)
 	$(RM) $@
 	$(AR) qcs $@ $^
@@ -12,8 +14,18 @@ $(UNIT_TESTS): %: %.o $(BUILD)/libtested.a $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
 		$(call package_libraries,$(COMMAND_PACKAGES) cunit) -o $@
 
+# Each folder in reference/ is a program. None is linked with any part of the product.
+REFERENCES := $(patsubst testsuite/reference/%/main.c,%,$(wildcard testsuite/reference/*/main.c))
+REFERENCE_PROGRAMS := $(addprefix $(BUILD)/testsuite/reference/bin/,$(REFERENCES))
+$(foreach name,$(REFERENCES),$(eval $(BUILD)/testsuite/reference/bin/$(name): \
+	$(call objects_of,$(wildcard testsuite/reference/$(name)/*.c))))
+
+$(REFERENCE_PROGRAMS):
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ $(call package_libraries,glib-2.0) -o $@
+
 .PHONY: test-programs check check-plain check-sanitized
-test-programs: $(UNIT_TESTS)
+test-programs: $(UNIT_TESTS) $(REFERENCE_PROGRAMS)
 
 RUN_TESTS = TARGET_CC='$(TARGET_CC)' testsuite/run $(TESTS)
 
@@ -38,11 +50,14 @@ CODE_FOLDERS := $(wildcard assist examples model plugin report runtime testsuite
 TEST_DATA := testsuite/cases/% testsuite/must-compile/% testsuite/data/%
 CODE := $(filter-out $(TEST_DATA),$(foreach pattern,*.c *.cc *.h, \
 	$(call files_named,$(CODE_FOLDERS),$(pattern))))
-SCRIPTS = $(shell grep -rlIE '^\#(!/bin/(ba)?sh| shellcheck shell)' .ci scripts $(CODE_FOLDERS))
-TIDY_TARGETS := $(addprefix tidy/,$(filter %.c %.cc,$(CODE)))
+SCRIPTS = $(shell grep -rlIE --exclude='*.md' \
+	'^\#(!/bin/(ba)?sh| shellcheck shell)' .ci scripts $(CODE_FOLDERS))
+# A workload is mostly the third-party source that it includes.
+TIDY_TARGETS := $(addprefix tidy/,$(filter-out testsuite/workloads/%,$(filter %.c %.cc,$(CODE))))
 
 .PHONY: lint lint-format lint-shell $(TIDY_TARGETS)
 lint: lint-format lint-shell $(TIDY_TARGETS)
+lint-format lint-shell $(TIDY_TARGETS): | $(BUILD)/lint-packages.checked
 
 lint-format:
 	@clang-format --dry-run --Werror $(CODE)
