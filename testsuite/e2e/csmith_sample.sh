@@ -1,0 +1,7 @@
+#!/bin/bash
+# A sample of scripts/check-csmith, one program of it with forced garbage collection.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+require csmith
+"$ROOT/scripts/check-csmith" 6 1
