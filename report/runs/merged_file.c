@@ -77,7 +77,7 @@ static void put_unit_hits(GString *out, const struct hit_list *list) {
 }
 
 static void take_unit_hits(struct reader *in, const struct unit_key *key, GHashTable *hits) {
-  uint32_t count = (uint32_t)MIN(take_count(in), UINT32_MAX);
+  uint32_t count = (uint32_t)take_number(in, MIN(key->probe_count, (size_t)(in->end - in->at)));
   uint32_t *probes = g_new(uint32_t, count);
   struct reader gaps = *in; /* a copy, which can stay in registers */
   uint64_t next = 0;

@@ -1,0 +1,117 @@
+/* The runtime's vector sets, against a table of the keys that went in. */
+#include "runtime/core/hits.c" /* NOLINT(bugprone-suspicious-include): it is in no library */
+#include "testsuite/unit/harness.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { KEY_SIZE = 2, KEYS = 1 << 16, CAPACITY = 300, SET_SIZE = 1 + CAPACITY * (1 + KEY_SIZE) };
+
+static void record(uint8_t *set, unsigned key) {
+  __structcov_record_vector(set, CAPACITY, (uint8_t[]){(uint8_t)key, (uint8_t)(key >> 8)},
+                            KEY_SIZE);
+}
+
+/* Marks the keys in the set, and returns how many slots are complete. */
+static unsigned list_keys(const uint8_t *set, bool found[KEYS]) {
+  unsigned count = 0;
+  for (const uint8_t *slot = set + 1; slot < set + SET_SIZE; slot += 1 + KEY_SIZE)
+    if (slot[0] == 2) {
+      found[slot[1] | slot[2] << 8] = true;
+      count++;
+    }
+  return count;
+}
+
+static void test_holds_each_key_once_until_it_overflows(void) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (int round = 0; round < 100; round++) {
+    uint8_t set[SET_SIZE] = {0};
+    bool kept[KEYS] = {false};
+    unsigned distinct = 0;
+    bool overflowed = false;
+    for (int i = 0; i < round * 10; i++) {
+      unsigned key = (unsigned)g_rand_int_range(random, 0, 450) * 129;
+      record(set, key);
+      overflowed |= !kept[key] && distinct == CAPACITY;
+      if (!kept[key] && !overflowed) {
+        kept[key] = true;
+        distinct++;
+      }
+    }
+    bool found[KEYS] = {false};
+    CU_ASSERT_EQUAL(list_keys(set, found), distinct);
+    CU_ASSERT(memcmp(found, kept, sizeof kept) == 0);
+    CU_ASSERT_EQUAL(set[0], overflowed);
+  }
+}
+
+static void test_passes_over_a_slot_whose_writer_was_interrupted(void) {
+  uint8_t set[SET_SIZE] = {0};
+  record(set, 0x0707);
+  uint8_t *slot = memchr(set, 2, sizeof set);
+  *slot = 1;
+  record(set, 0x0707);
+  bool found[KEYS] = {false};
+  CU_ASSERT_EQUAL(list_keys(set, found), 1);
+  CU_ASSERT(found[0x0707]);
+  CU_ASSERT_EQUAL(*slot, 1);
+}
+
+enum { THREADS = 4, KEYS_PER_THREAD = 70 };
+
+struct recorder {
+  uint8_t *set;
+  unsigned first_key;
+};
+
+static void *record_own_keys(void *data) {
+  const struct recorder *recorder = data;
+  for (unsigned i = 0; i < KEYS_PER_THREAD; i++)
+    record(recorder->set, recorder->first_key + i);
+  return NULL;
+}
+
+static void test_threads_lose_no_key(void) {
+  for (int round = 0; round < 100; round++) {
+    uint8_t set[SET_SIZE] = {0};
+    struct recorder recorders[THREADS];
+    GThread *threads[THREADS];
+    for (unsigned t = 0; t < THREADS; t++) {
+      recorders[t] = (struct recorder){set, t * KEYS_PER_THREAD};
+      threads[t] = g_thread_new(NULL, record_own_keys, &recorders[t]);
+    }
+    for (unsigned t = 0; t < THREADS; t++)
+      g_thread_join(threads[t]);
+    bool found[KEYS] = {false};
+    list_keys(set, found);
+    CU_ASSERT_PTR_EQUAL(memchr(found, false, KEYS), found + (size_t)THREADS * KEYS_PER_THREAD);
+  }
+}
+
+static void test_adds_early_hits_key_by_key(void) {
+  enum { PROBES = 13 };
+  struct {
+    _Alignas(HITS_ALIGNMENT) uint8_t hits[PROBES + SET_SIZE];
+    struct set_descriptor set;
+    struct unit_descriptor unit;
+  } object = {.set = {0, CAPACITY, KEY_SIZE}, .unit = {.probe_count = PROBES, .set_count = 1}};
+  object.unit.hits = (relative_pointer)((char *)object.hits - (char *)&object.unit.hits);
+  object.unit.sets = (relative_pointer)((char *)&object.set - (char *)&object.unit.sets);
+  uint8_t image[sizeof object.hits] = {1};
+  object.hits[PROBES - 1] = 1;
+  for (unsigned key = 0; key < 200; key++) {
+    record(object.hits + PROBES, key);
+    record(image + PROBES, 299 - key);
+  }
+  hits_add(&object.unit, image);
+  CU_ASSERT(memcmp(image, (uint8_t[PROBES + 1]){[0] = 1, [PROBES - 1] = 1}, PROBES + 1) == 0);
+  bool found[KEYS] = {false};
+  CU_ASSERT_EQUAL(list_keys(image + PROBES, found), 300);
+  CU_ASSERT_PTR_EQUAL(memchr(found, false, KEYS), found + 300);
+}
+
+const CU_TestInfo unit_tests[] = {UNIT_TEST(test_holds_each_key_once_until_it_overflows),
+                                  UNIT_TEST(test_passes_over_a_slot_whose_writer_was_interrupted),
+                                  UNIT_TEST(test_threads_lose_no_key),
+                                  UNIT_TEST(test_adds_early_hits_key_by_key), CU_TEST_INFO_NULL};
