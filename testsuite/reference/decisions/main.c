@@ -15,7 +15,7 @@ enum shape {
 static struct formula *formula_new(enum connective connective, struct formula *left,
                                    struct formula *right) {
   struct formula *formula = g_new(struct formula, 1);
-  unsigned count = left->count + (right ? right->count : 0);
+  unsigned count = left->count + (connective == NOT ? 0 : right->count);
   *formula = (struct formula){connective, left, right, left->first, count};
   return formula;
 }
