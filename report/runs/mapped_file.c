@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -115,60 +116,81 @@ bool mapped_file_load(struct runs *runs, const struct open_file *file, GError **
   return true;
 }
 
-/* Most pages of a large file were never written; the file system knows which. */
-struct extent {
-  uint64_t start, end;
+/* Gives each byte that is not zero, in the order of the file, to the unit that it belongs to. */
+struct scan {
+  const struct run_unit *unit, *end; /* sorted by offset */
+  uint64_t hits_offset;
+  GArray *probes;
+  uint8_t *sets;
+  GHashTable *hits;
 };
 
-static struct extent next_extent(int file, uint64_t from) {
-  off_t start = lseek(file, (off_t)from, SEEK_DATA);
-  if (start < 0)
-    return (struct extent){errno == ENXIO ? UINT64_MAX : from, UINT64_MAX};
-  return (struct extent){(uint64_t)start, (uint64_t)lseek(file, start, SEEK_HOLE)};
+static void finish_unit(struct scan *scan) {
+  struct unit_key key = key_of(scan->unit++);
+  uint32_t count = scan->probes->len;
+  hit_table_add_probes(scan->hits, &key, g_array_steal(scan->probes, NULL), count);
+  if (scan->sets)
+    hit_table_add_sets(scan->hits, &key, scan->sets);
+  g_clear_pointer(&scan->sets, g_free);
 }
 
-/* Appends the index of each probe that is set. Returns false for a byte that no probe stores. */
-static bool list_probes(const uint8_t *bytes, size_t size, uint32_t first, GArray *probes) {
-  static const uint8_t zeros[16];
-  for (size_t i = 0; i < size; i++) {
-    while (i + sizeof zeros < size && memcmp(bytes + i, zeros, sizeof zeros) == 0)
-      i += sizeof zeros;
-    if (bytes[i] > 1)
+/* Returns false for a byte that the program cannot have stored. */
+static bool take_byte(struct scan *scan, uint64_t position, uint8_t byte) {
+  for (; scan->unit < scan->end; finish_unit(scan)) {
+    const struct run_unit *unit = scan->unit;
+    if (position < scan->hits_offset + unit->offset)
       return false;
-    uint32_t probe = first + (uint32_t)i;
-    if (bytes[i])
-      g_array_append_val(probes, probe);
+    uint32_t index = (uint32_t)(position - scan->hits_offset - unit->offset);
+    if (index < unit->probe_count) {
+      g_array_append_val(scan->probes, index);
+      return byte == 1;
+    }
+    if (index - unit->probe_count < unit->set_size) {
+      if (!scan->sets)
+        scan->sets = g_malloc0(unit->set_size);
+      scan->sets[index - unit->probe_count] = byte;
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool scan_range(struct scan *scan, int file, uint64_t start, uint64_t end) {
+  uint64_t words[1 << 13];
+  for (; start < end; start += sizeof words) {
+    size_t size = MIN(end - start, sizeof words);
+    words[(size - 1) / 8] = 0;
+    if (!read_exactly(file, start, words, size))
+      return false;
+    for (size_t w = 0; w * 8 < size; w++)
+      for (uint64_t word = GUINT64_FROM_LE(words[w]); word != 0;) {
+        unsigned shift = (unsigned)__builtin_ctzll(word) & ~7U;
+        if (!take_byte(scan, start + w * 8 + shift / 8, (uint8_t)(word >> shift)))
+          return false;
+        word &= ~((uint64_t)0xff << shift);
+      }
   }
   return true;
 }
 
-static bool read_probes(int file, uint64_t start, uint32_t count, GArray *probes) {
-  uint8_t bytes[1 << 16];
-  uint64_t end = start + count;
-  /* Asking costs more than reading a small unit. */
-  struct extent extent = {start, count > sizeof bytes ? start : end};
-  while (extent.start < end) {
-    size_t size = MIN(MIN(extent.end, end) - extent.start, sizeof bytes);
-    if (!read_exactly(file, extent.start, bytes, size) ||
-        !list_probes(bytes, size, (uint32_t)(extent.start - start), probes))
+/* Most pages of a large file were never written, and the file system knows which. */
+static bool scan_file(struct scan *scan, const struct open_file *file, off_t start) {
+  while (start < file->status.st_size) {
+    start = lseek(file->descriptor, start, SEEK_DATA);
+    if (start < 0)
+      return errno == ENXIO;
+    off_t end = lseek(file->descriptor, start, SEEK_HOLE);
+    if (end <= start || !scan_range(scan, file->descriptor, (uint64_t)start, (uint64_t)end))
       return false;
-    extent.start += size;
-    if (extent.start == extent.end && extent.start < end)
-      extent = next_extent(file, extent.start);
+    start = end;
   }
   return true;
 }
 
-static bool read_unit(int file, uint64_t start, const struct unit_key *key, GHashTable *hits) {
-  g_autoptr(GArray) probes = g_array_new(false, false, sizeof(uint32_t));
-  g_autofree uint8_t *sets = g_malloc(key->set_size);
-  if (!read_probes(file, start, key->probe_count, probes) ||
-      !read_exactly(file, start + key->probe_count, sets, key->set_size))
-    return false;
-  uint32_t count = probes->len;
-  hit_table_add_probes(hits, key, g_array_steal(probes, NULL), count);
-  hit_table_add_sets(hits, key, sets);
-  return true;
+static int offset_order(const void *left, const void *right) {
+  const struct run_unit *a = left;
+  const struct run_unit *b = right;
+  return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
 bool mapped_file_read(const struct piece *piece, const struct open_file *file, GHashTable *hits,
@@ -178,11 +200,12 @@ bool mapped_file_read(const struct piece *piece, const struct open_file *file, G
     return false;
   if (header->checksum != piece->identity)
     return fail_replaced(error, file->path);
-  for (uint32_t i = 0; i < header->unit_count; i++) {
-    const struct run_unit *unit = &units_of(header)[i];
-    struct unit_key key = key_of(unit);
-    if (!read_unit(file->descriptor, (uint64_t)header->hits_offset + unit->offset, &key, hits))
-      return fail_damaged(error, file->path, "it holds bytes that no probe stores");
-  }
-  return true;
+  struct run_unit *units = (struct run_unit *)(header + 1);
+  qsort(units, header->unit_count, sizeof *units, offset_order);
+  g_autoptr(GArray) probes = g_array_new(false, false, sizeof(uint32_t));
+  struct scan scan = {units, units + header->unit_count, header->hits_offset, probes, NULL, hits};
+  bool is_sound = scan_file(&scan, file, header->description_size);
+  while (scan.unit < scan.end)
+    finish_unit(&scan);
+  return is_sound || fail_damaged(error, file->path, "it holds bytes that no probe stores");
 }

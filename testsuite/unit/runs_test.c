@@ -14,8 +14,8 @@ static const char *const tests[] = {"", "one", "two"};
 
 struct run {
   unsigned test, attempt, build; /* attempts start in the order of their numbers */
-  bool failed;
   uint32_t probes[HITS];
+  bool failed;
   uint8_t set;
 };
 
