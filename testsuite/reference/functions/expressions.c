@@ -233,11 +233,13 @@ void write_value(struct builder *builder, unsigned depth) {
 }
 
 void write_effect(struct builder *builder) {
-  unsigned form = random_below(6);
-  if (form == 0)
+  unsigned form = random_below(20);
+  if (form < 3)
     write_call(builder, 1, false);
-  else if (form == 1)
+  else if (form < 6)
     write_update(builder);
+  else if (form == 6)
+    write_logical_value(builder, 1);
   else
     write_assignment(builder, 2);
 }
