@@ -22,7 +22,8 @@ COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
 	$(call package_includes,$(PLUGIN_PACKAGES) $(COMMAND_PACKAGES))
 PROJECT_CFLAGS := -std=c11 $(COMMON_FLAGS) $(C_WARNINGS) -fPIC -fvisibility=hidden
 PROJECT_CXXFLAGS := -std=gnu++17 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS) \
-	-fPIC -fvisibility=hidden -fno-rtti -fno-exceptions
+	-fPIC -fvisibility=hidden -fno-rtti -fno-exceptions \
+	-DSTRUCTCOV_TARGET='"$(shell $(TARGET_CC) -dumpmachine)"'
 
 objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
 MODEL_OBJECTS := $(call objects_of,$(wildcard model/*.c model/*/*.c))
@@ -53,8 +54,14 @@ $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(RM) $@
 	$(AR) rcs $@ $^
 
-$(BUILD)/structcov.so: $(PLUGIN_OBJECTS) $(LINKAGE_OBJECTS) $(BUILD)/libmodel.a
-	$(CXX) -shared $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
+# The plugin must also load where GCC lacks some of its symbols: in the C++ and LTO front ends, and
+# in another version, to say so. Its references to GCC are therefore weak.
+$(BUILD)/plugin/weakened.o: $(PLUGIN_OBJECTS) $(BUILD)/libmodel.a
+	$(LD) -r $^ -o $@
+	objcopy --weaken $@
+
+$(BUILD)/structcov.so: $(BUILD)/plugin/weakened.o $(LINKAGE_OBJECTS)
+	$(CXX) -shared -Wl,--no-as-needed $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
 		$(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a

@@ -31,6 +31,14 @@ struct successors *decision_successors(const struct decision *decision) {
   return of_condition;
 }
 
+bool decision_outcome(const struct decision *decision, const bool *values) {
+  g_autofree struct successors *successors = decision_successors(decision);
+  uint32_t next = 0;
+  while (!is_decided(next))
+    next = successors[next].after[values[next]];
+  return next == DECIDED_TRUE;
+}
+
 uint32_t vector_key_size(const struct decision *decision) {
   return (decision->condition_count + 7) / 8;
 }

@@ -24,6 +24,9 @@ static inline bool is_decided(uint32_t successor) { return successor >= DECIDED_
 /* Returns the successors of each condition; free them with g_free. */
 struct successors *decision_successors(const struct decision *decision);
 
+/* Returns the outcome when the conditions have these values. */
+bool decision_outcome(const struct decision *decision, const bool *values);
+
 /* The bytes in the key, and in the whole, of a decision's vector set. */
 uint32_t vector_key_size(const struct decision *decision);
 uint32_t vector_set_size(const struct decision *decision);

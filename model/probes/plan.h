@@ -1,0 +1,48 @@
+/* What has to be inserted into a function, and where. */
+#ifndef MODEL_PROBES_PLAN_H
+#define MODEL_PROBES_PLAN_H
+
+#include "model/body.h"
+#include "model/flow/code.h"
+
+/* A register is an unsigned local, so recursion, threads and signal handlers each have their own.
+   A key is a local array of bytes. */
+enum action_kind {
+  ACTION_PROBE,       /* probes[first_probe + value + each index's register * stride] = 1 */
+  ACTION_SET,         /* target = value */
+  ACTION_ADD,         /* target = source + value */
+  ACTION_LOOK_UP,     /* target = tables[value][source] */
+  ACTION_CLEAR_KEY,   /* the key of the decision `target` becomes zero */
+  ACTION_SET_KEY_BIT, /* bit `value` of that key becomes 1 */
+  ACTION_RECORD_KEY   /* that key is added to the decision's vector set */
+};
+
+#define MAX_PROBE_INDEXES 4
+
+struct action {
+  enum action_kind kind;
+  uint32_t instruction;
+  uint32_t arc; /* NONE: before the instruction; else on the way to this target of it */
+  uint32_t target, source;
+  int32_t value;
+  uint32_t index_count;
+  struct probe_index {
+    uint32_t source, stride;
+  } indexes[MAX_PROBE_INDEXES];
+};
+
+struct plan {
+  GArray *actions;   /* those at one position are together, in the order to run them */
+  GPtrArray *tables; /* each a GArray of uint32_t */
+  uint32_t register_count;
+};
+
+/* Completes the function's obligations from its code and plans the probes that prove them, taking
+   probes and vector sets from the unit. The actions refer to the body's decisions. Unless
+   `is_probed`, there are only the obligations, and the caller makes them unmeasured. */
+struct plan plan_function(struct unit *unit, struct body *body, const struct code *code,
+                          bool is_probed);
+
+void plan_clear(struct plan *plan);
+
+#endif

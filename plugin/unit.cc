@@ -1,0 +1,117 @@
+#include "plugin/unit.h"
+
+#include "plugin/accesses.h"
+#include "plugin/decisions.h"
+#include "plugin/probes.h"
+#include "plugin/settings.h"
+#include "plugin/sources.h"
+#include "plugin/state.h"
+
+#include "version.h"
+
+namespace {
+
+GBytes *sidecar;
+
+struct marked_function {
+  model::body *body;
+  tree declaration; /* NULL_TREE if it has no code */
+  model::code *code;
+};
+
+marked_function gimplify(model::body *body) {
+  auto known = structcov.declarations.find(body);
+  if (known == structcov.declarations.end() || !DECL_SAVED_TREE(known->second))
+    return {body, NULL_TREE, nullptr};
+  marked_function function = {body, known->second, model::code_new()};
+  if (structcov.unit->groups & model::GROUP_DATA_FLOW)
+    mark_accesses(function.declaration, *body, *function.code);
+  gimplify_marked_function(function.declaration);
+  return function;
+}
+
+const char *reason_not_to_probe(tree function) {
+  if (lookup_attribute(OPT_OUT_ATTRIBUTE, DECL_ATTRIBUTES(function)))
+    return "it has the attribute " OPT_OUT_ATTRIBUTE;
+  return lookup_attribute("naked", DECL_ATTRIBUTES(function)) ? "it is naked" : nullptr;
+}
+
+model::function instrument(const marked_function &marked) {
+  if (!marked.declaration)
+    return model::body_finish(marked.body);
+  push_cfun(DECL_STRUCT_FUNCTION(marked.declaration));
+  walked_function walked = walk_function(marked.declaration, *marked.body, *marked.code);
+  const char *reason = reason_not_to_probe(marked.declaration);
+  model::plan plan = model::plan_function(structcov.unit, marked.body, marked.code, !reason);
+  insert_probes(plan, *marked.body, *marked.code, walked);
+  remove_markers(walked);
+  pop_cfun();
+  model::plan_clear(&plan);
+  model::code_free(marked.code);
+  model::function function = model::body_finish(marked.body);
+  if (reason)
+    model::function_leave_unmeasured(&function, reason);
+  return function;
+}
+
+void describe_unit() {
+  model::unit *unit = structcov.unit;
+  g_autofree char *directory = g_get_current_dir();
+  unit->language = lang_GNU_C() ? "C" : keep(lang_GNU_CXX() ? "C++" : lang_hooks.name);
+  unit->compiler = keep((std::string("GCC ") + version_string).c_str());
+  unit->target = STRUCTCOV_TARGET;
+  unit->directory = keep(directory);
+  g_autoptr(GString) inputs = g_string_new(nullptr);
+  record_options(inputs);
+  finish_sources(inputs);
+  unit->fingerprint = model::fingerprint_unit(unit, inputs);
+  sidecar = model::sidecar_format(unit);
+}
+
+void add_runtime() {
+  g_autoptr(GError) failure = nullptr;
+  g_autofree char *symbol = model::linkage_hits_symbol(structcov.unit);
+  g_autofree char *assembly =
+      model::linkage_assembly(structcov.unit, sidecar, POINTER_SIZE / BITS_PER_UNIT, &failure);
+  if (!assembly) {
+    error("structcov: %s", failure->message);
+    return;
+  }
+  finish_probes(symbol, structcov.unit->probe_count);
+  symtab->finalize_toplevel_asm(build_string(strlen(assembly) + 1, assembly));
+}
+
+} // namespace
+
+void instrument_unit() {
+  model::unit *unit = structcov.unit;
+  GPtrArray *bodies = structcov.marking.bodies;
+  std::vector<marked_function> functions;
+  for (uint32_t b = 0; b < bodies->len; b++)
+    functions.push_back(gimplify(static_cast<model::body *>(bodies->pdata[b])));
+  if (seen_error())
+    return;
+  unit->function_count = bodies->len;
+  unit->functions = g_new(model::function, bodies->len);
+  for (uint32_t f = bodies->len; f-- > 0;)
+    unit->functions[f] = instrument(functions[f]);
+  describe_unit();
+  if (unit->function_count > 0)
+    add_runtime();
+}
+
+void write_sidecar() {
+  if (!sidecar)
+    describe_unit();
+  std::string path = std::string(aux_base_name) + SIDECAR_SUFFIX;
+  gsize size;
+  const char *text = static_cast<const char *>(g_bytes_get_data(sidecar, &size));
+  g_autoptr(GError) failure = nullptr;
+  /* With no old file to replace, GLib does not wait for the disk. */
+  unlink(path.c_str());
+  if (!g_file_set_contents_full(
+          path.c_str(), text, gssize(size),
+          GFileSetContentsFlags(G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING),
+          0666, &failure))
+    error("structcov: cannot write the sidecar: %s", failure->message);
+}

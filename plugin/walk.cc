@@ -1,0 +1,453 @@
+#include "plugin/walk.h"
+
+#include "plugin/markers.h"
+#include "plugin/sources.h"
+#include "plugin/state.h"
+
+#include "gimple-expr.h"
+#include "gimple-walk.h"
+#include "ssa.h"
+
+namespace {
+
+using model::none;
+
+std::vector<tree> labels_entered_by_nested_functions;
+
+uint32_t number_argument(const gimple *call, unsigned index) {
+  return tree_to_uhwi(gimple_call_arg(call, index));
+}
+
+bool calls(const gimple *statement, tree function) {
+  return statement && is_gimple_call(statement) && gimple_call_fndecl(statement) == function;
+}
+
+/* Whether leaving this scope runs code that might not return. */
+bool has_cleanup_call(gimple *statement) {
+  if (gimple_code(statement) != GIMPLE_TRY)
+    return false;
+  for (gimple *s = gimple_seq_first_stmt(gimple_try_cleanup(statement)); s; s = s->next)
+    if (is_gimple_call(s) && !gimple_call_internal_p(s) &&
+        !gimple_call_builtin_p(s, BUILT_IN_STACK_RESTORE))
+      return true;
+  return false;
+}
+
+tree find_cleanup_call(gimple_stmt_iterator *at, bool *, walk_stmt_info *) {
+  return has_cleanup_call(gsi_stmt(*at)) ? integer_one_node : NULL_TREE;
+}
+
+bool is_users(const gimple *statement) {
+  location_t at = gimple_location(statement);
+  return LOCATION_LOCUS(at) >= RESERVED_LOCATION_COUNT && !in_system_header_at(at);
+}
+
+class walker {
+public:
+  walker(tree function, model::body &body, model::code &code)
+      : m_function(function), m_body(body), m_code(code) {}
+  walked_function walk();
+
+private:
+  void walk_sequence(gimple_seq *sequence, bool ends_uncertainly = false);
+  void walk_statement(gimple *statement);
+  void walk_event(gimple *call);
+  void walk_mark(const model::mark &mark, location_t at);
+  void walk_call(gcall *call);
+  void walk_assignment(gimple *assignment);
+  void walk_label(tree label);
+  void walk_goto(ggoto *jump);
+  void walk_branch(gcond *branch);
+  void walk_switch(gswitch *statement);
+  void walk_asm(gasm *statement);
+  void walk_openmp(gimple *statement);
+  void add_dispatcher();
+
+  uint32_t add(model::operation operation, uint32_t index = none, uint32_t part = 0,
+               location_t at = UNKNOWN_LOCATION);
+  void add_target(tree *label, uint32_t case_index = none);
+  void add_target_after_statement();
+  void begin_condition(uint32_t index, uint32_t part, location_t at);
+  uint32_t label_index(tree label);
+  tree direct_label(tree label);
+
+  tree m_function;
+  model::body &m_body;
+  model::code &m_code;
+  walked_function m_walked;
+  anchor m_here = {};
+  bool m_needs_scope = true, m_has_cleanups = false;
+  unsigned m_assert_depth = 0;
+  std::vector<uint32_t> m_conditions, m_exits; /* begun and not yet finished, innermost last */
+  std::vector<const model::mark *> m_switches;
+  std::map<tree, uint32_t> m_labels;
+  std::map<tree, tree> m_direct_labels;
+  std::vector<std::pair<uint32_t, anchor>> m_computed_targets;
+  uint32_t m_dispatcher = none;
+  std::map<tree, uint32_t> m_cases; /* by label */
+  std::vector<std::pair<uint32_t, tree>> m_case_arcs;
+};
+
+uint32_t walker::add(model::operation operation, uint32_t index, uint32_t part, location_t at) {
+  model::instruction instruction = {};
+  instruction.operation = operation;
+  instruction.index = index;
+  instruction.part = part;
+  instruction.condition = m_conditions.empty() ? none : m_conditions.back();
+  instruction.at = place_of(at);
+  instruction.anchor = m_walked.anchors.size();
+  m_walked.anchors.push_back(m_here);
+  return model::code_add(&m_code, instruction);
+}
+
+uint32_t walker::label_index(tree label) {
+  auto [entry, is_new] = m_labels.emplace(label, 0);
+  if (is_new)
+    entry->second = model::code_new_label(&m_code);
+  return entry->second;
+}
+
+/* A label whose address is taken is split, to tell a computed goto from other ways in:
+     goto direct; label: ...; direct:                                                     */
+tree walker::direct_label(tree label) {
+  if (!FORCED_LABEL(label))
+    return label;
+  tree &direct = m_direct_labels[label];
+  return direct ? direct : direct = create_artificial_label(DECL_SOURCE_LOCATION(label));
+}
+
+void walker::add_target(tree *label, uint32_t case_index) {
+  *label = direct_label(*label);
+  m_walked.arc_anchors[m_code.targets->len] = {m_here.statement, m_here.scope, label};
+  model::code_add_target(&m_code, label_index(*label), case_index);
+}
+
+void walker::add_target_after_statement() {
+  anchor after = m_here;
+  gsi_next(&after.statement);
+  m_walked.arc_anchors[m_code.targets->len] = after;
+  uint32_t label = model::code_new_label(&m_code);
+  model::code_add_target(&m_code, label, none);
+  add(model::OP_LABEL, label);
+}
+
+void walker::begin_condition(uint32_t index, uint32_t part, location_t at) {
+  m_conditions.push_back(add(model::OP_CONDITION, index, part, at));
+}
+
+void walker::walk_mark(const model::mark &mark, location_t at) {
+  if (mark.kind <= model::MARK_SWITCH && mark.index != none)
+    add(model::OP_STATEMENT, mark.index, 0, at);
+  switch (mark.kind) {
+  case model::MARK_RETURN:
+    m_exits.push_back(mark.part);
+    break;
+  case model::MARK_SWITCH:
+    m_switches.push_back(&mark);
+    if (mark.part != none)
+      begin_condition(none, 0, at);
+    break;
+  case model::MARK_CASE: {
+    gimple_stmt_iterator label = m_here.statement;
+    do
+      gsi_prev(&label);
+    while (gimple_code(gsi_stmt(label)) != GIMPLE_LABEL);
+    m_cases[gimple_label_label(as_a<glabel *>(gsi_stmt(label)))] = mark.part;
+    break;
+  }
+  case model::MARK_CLOSING_BRACE:
+    add(model::OP_CLOSING_BRACE, mark.index, 0, at);
+    break;
+  case model::MARK_ASSERT:
+    m_assert_depth++;
+    break;
+  case model::MARK_ASSERT_END:
+    m_assert_depth--;
+    break;
+  default:
+    break;
+  }
+}
+
+void walker::walk_event(gimple *call) {
+  uint32_t index = number_argument(call, 1);
+  location_t at = gimple_location(call);
+  event_kind kind = event_kind(number_argument(call, 0));
+  if (kind == EVENT_MARK)
+    walk_mark(mark_at(index), at);
+  else if (kind == EVENT_ARM)
+    add(model::OP_ARM, none, 0, at);
+  else if (kind == EVENT_CONDITION)
+    begin_condition(mark_at(index).index, number_argument(call, 2), at);
+  else if (m_assert_depth == 0)
+    add(kind == EVENT_USE ? model::OP_USE : model::OP_DEFINE, index, 0, at);
+}
+
+void walker::walk_call(gcall *call) {
+  tree callee = gimple_call_fndecl(call);
+  if (callee == marker_calls.event || callee == marker_calls.test) {
+    m_walked.markers.push_back(m_here.statement);
+    if (callee == marker_calls.event)
+      walk_event(call);
+    return;
+  }
+  int flags = gimple_call_flags(call);
+  bool is_built_in = gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee));
+  bool returns_twice = (flags & ECF_RETURNS_TWICE) || gimple_call_builtin_p(call, BUILT_IN_SETJMP);
+  if (is_built_in && !returns_twice && !(flags & ECF_NORETURN) &&
+      (gimple_call_internal_p(call) || (flags & (ECF_LEAF | ECF_CONST | ECF_PURE)))) {
+    if (!(flags & ECF_CONST))
+      add(model::OP_TRAP);
+    return;
+  }
+
+  uint32_t index = none;
+  location_t at = UNKNOWN_LOCATION;
+  if (!is_built_in && m_assert_depth == 0 && is_users(call)) {
+    at = gimple_location(call);
+    model::call site = {place_of(at),
+                        callee ? keep(IDENTIFIER_POINTER(DECL_NAME(callee))) : nullptr, FACT_NEVER};
+    index = m_body.calls->len;
+    g_array_append_val(m_body.calls, site);
+  }
+  add(model::OP_CALL, index, 0, at);
+  if (flags & ECF_NORETURN) {
+    add(model::OP_STOP);
+  } else if (returns_twice) {
+    m_code.returns_twice = true;
+    add(model::OP_REENTER);
+    add_target_after_statement();
+  }
+}
+
+void walker::walk_assignment(gimple *assignment) {
+  if (gimple_clobber_p(assignment))
+    return;
+  /* A sanitizer may stop the program at any operation. */
+  if (flag_sanitize || gimple_has_volatile_ops(assignment) || gimple_could_trap_p(assignment))
+    add(model::OP_TRAP);
+  tree base = get_base_address(gimple_assign_lhs(assignment));
+  bool is_temporary = TREE_CODE(base) == SSA_NAME || (DECL_P(base) && DECL_ARTIFICIAL(base));
+  if (!is_temporary && m_assert_depth == 0 && is_users(assignment))
+    add(model::OP_STORE, none, 0, gimple_location(assignment));
+}
+
+void walker::walk_label(tree label) {
+  const std::vector<tree> &entered = labels_entered_by_nested_functions;
+  bool is_entered = std::find(entered.begin(), entered.end(), label) != entered.end();
+  if (is_entered)
+    m_code.irregular_flow = "a nested function jumps into it";
+  tree direct = direct_label(label);
+  if (direct != label) {
+    gsi_insert_before_without_update(&m_here.statement, gimple_build_goto(direct), GSI_NEW_STMT);
+    add(model::OP_JUMP);
+    model::code_add_target(&m_code, label_index(direct), none);
+    gsi_next(&m_here.statement);
+    gsi_insert_after_without_update(&m_here.statement, gimple_build_label(direct), GSI_NEW_STMT);
+    m_computed_targets.emplace_back(label_index(direct), m_here);
+  }
+  add(model::OP_LABEL, label_index(direct), is_entered ? model::LABEL_ENTRY : model::LABEL_PLAIN);
+  if (m_has_cleanups) { /* one may have run on the way here */
+    anchor at_label = m_here;
+    gsi_next(&m_here.statement);
+    add(model::OP_CALL);
+    m_here = at_label;
+  }
+}
+
+void walker::walk_goto(ggoto *jump) {
+  tree destination = gimple_goto_dest(jump);
+  bool is_computed = TREE_CODE(destination) != LABEL_DECL;
+  if (!is_computed && DECL_CONTEXT(destination) != m_function) {
+    labels_entered_by_nested_functions.push_back(destination);
+    add(model::OP_STOP);
+    return;
+  }
+  if (m_has_cleanups)
+    add(model::OP_CALL);
+  else if (is_computed)
+    add(model::OP_TRAP);
+  if (is_computed && m_dispatcher == none)
+    m_dispatcher = model::code_new_label(&m_code);
+  if (!is_computed)
+    gimple_goto_set_dest(jump, destination = direct_label(destination));
+  add(model::OP_JUMP);
+  model::code_add_target(&m_code, is_computed ? m_dispatcher : label_index(destination), none);
+}
+
+void walker::walk_branch(gcond *branch) {
+  tree *if_true = gimple_op_ptr(branch, 2), *if_false = gimple_op_ptr(branch, 3);
+  tree left = gimple_cond_lhs(branch), right = gimple_cond_rhs(branch);
+  gimple_stmt_iterator previous = m_here.statement;
+  gsi_prev(&previous);
+  if (calls(gsi_stmt(previous), marker_calls.test)) {
+    gimple *test = gsi_stmt(previous);
+    gcc_assert(left == gimple_call_lhs(test) && TREE_CODE(right) == INTEGER_CST);
+    if ((gimple_cond_code(branch) == NE_EXPR) != integer_zerop(right))
+      std::swap(if_true, if_false);
+    add(model::OP_TEST, mark_at(number_argument(test, 0)).index, number_argument(test, 1));
+    m_conditions.pop_back();
+    add_target(if_false);
+    add_target(if_true);
+    return;
+  }
+  tree known = CONSTANT_CLASS_P(left) && CONSTANT_CLASS_P(right)
+                   ? fold_binary(gimple_cond_code(branch), boolean_type_node, left, right)
+                   : NULL_TREE;
+  add(model::OP_JUMP);
+  if (!known || !integer_onep(known))
+    add_target(if_false);
+  if (!known || !integer_zerop(known))
+    add_target(if_true);
+}
+
+void walker::walk_switch(gswitch *statement) {
+  /* One in a statement expression that is not marked, such as in an assert, has no mark. */
+  bool is_marked = !m_switches.empty() && m_assert_depth == 0;
+  uint32_t index = is_marked ? m_switches.back()->part : none;
+  if (is_marked)
+    m_switches.pop_back();
+  add(index == none ? model::OP_JUMP : model::OP_SWITCH, index);
+  if (index != none)
+    m_conditions.pop_back();
+  for (unsigned l = 0; l < gimple_switch_num_labels(statement); l++) {
+    tree label = gimple_switch_label(statement, l);
+    uint32_t case_index = none;
+    if (index != none && CASE_LOW(label))
+      m_case_arcs.emplace_back(m_code.targets->len, CASE_LABEL(label));
+    else if (index != none)
+      case_index =
+          model::default_case(element<model::switch_statement>(m_body.switches, index).cases,
+                              element<model::switch_statement>(m_body.switches, index).case_count);
+    add_target(&CASE_LABEL(label), case_index);
+  }
+}
+
+void walker::walk_asm(gasm *statement) {
+  add(gimple_asm_volatile_p(statement) ? model::OP_CALL : model::OP_TRAP);
+  if (gimple_asm_nlabels(statement) == 0)
+    return;
+  add(model::OP_JUMP);
+  for (unsigned l = 0; l < gimple_asm_nlabels(statement); l++)
+    add_target(&TREE_VALUE(gimple_asm_label_op(statement, l)));
+  add_target_after_statement();
+}
+
+/* A region may run any number of times, on any thread: nothing is inferred into or out of it. */
+void walker::walk_openmp(gimple *statement) {
+  m_code.irregular_flow = "it has OpenMP or OpenACC regions";
+  if (gimple_code(statement) == GIMPLE_OMP_ATOMIC_STORE)
+    return;
+  add(model::OP_CALL);
+  if (!gimple_has_substatements(statement))
+    return;
+  anchor outer = m_here;
+  m_needs_scope = true;
+  walk_sequence(gimple_omp_body_ptr(statement), true);
+  m_needs_scope = false;
+  m_here = outer;
+}
+
+void walker::walk_statement(gimple *statement) {
+  switch (gimple_code(statement)) {
+  case GIMPLE_BIND:
+    if (m_needs_scope)
+      m_here.scope = as_a<gbind *>(statement);
+    m_needs_scope = false;
+    return walk_sequence(gimple_bind_body_ptr(as_a<gbind *>(statement)));
+  case GIMPLE_TRY:
+    return walk_sequence(gimple_try_eval_ptr(statement), has_cleanup_call(statement));
+  case GIMPLE_CALL:
+    return walk_call(as_a<gcall *>(statement));
+  case GIMPLE_ASSIGN:
+    return walk_assignment(statement);
+  case GIMPLE_LABEL:
+    return walk_label(gimple_label_label(as_a<glabel *>(statement)));
+  case GIMPLE_GOTO:
+    return walk_goto(as_a<ggoto *>(statement));
+  case GIMPLE_COND:
+    return walk_branch(as_a<gcond *>(statement));
+  case GIMPLE_SWITCH:
+    return walk_switch(as_a<gswitch *>(statement));
+  case GIMPLE_ASM:
+    return walk_asm(as_a<gasm *>(statement));
+  case GIMPLE_RETURN:
+    add(model::OP_RETURN, m_exits.empty() ? none : m_exits.back());
+    if (!m_exits.empty())
+      m_exits.pop_back();
+    return;
+  default:
+    if (is_gimple_omp(statement))
+      walk_openmp(statement);
+  }
+}
+
+void walker::walk_sequence(gimple_seq *sequence, bool ends_uncertainly) {
+  gimple_stmt_iterator outer = m_here.statement;
+  for (m_here.statement = gsi_start(*sequence); !gsi_end_p(m_here.statement);
+       gsi_next(&m_here.statement))
+    walk_statement(gsi_stmt(m_here.statement));
+  if (ends_uncertainly)
+    add(model::OP_CALL);
+  m_here.statement = outer;
+}
+
+/* As in GCC, all computed gotos go through one jump, so the arcs are not their product. */
+void walker::add_dispatcher() {
+  add(model::OP_LABEL, m_dispatcher);
+  add(model::OP_JUMP);
+  for (auto &[label, landing] : m_computed_targets) {
+    m_walked.arc_anchors[m_code.targets->len] = landing;
+    model::code_add_target(&m_code, label, none);
+  }
+}
+
+walked_function walker::walk() {
+  gimple_seq body = gimple_body(m_function);
+  walk_stmt_info info = {};
+  walk_gimple_seq(body, find_cleanup_call, nullptr, &info);
+  m_has_cleanups = info.callback_result;
+
+  m_here.scope = as_a<gbind *>(gimple_seq_first_stmt(body));
+  m_needs_scope = false;
+  gimple_seq *statements = gimple_bind_body_ptr(m_here.scope);
+  add(model::OP_LABEL, model::code_new_label(&m_code), model::LABEL_ENTRY,
+      DECL_SOURCE_LOCATION(m_function));
+  walk_sequence(statements);
+  m_here.statement = gsi_last(*statements);
+  gsi_next(&m_here.statement);
+  add(model::OP_RETURN);
+  if (m_dispatcher != none)
+    add_dispatcher();
+  for (auto [arc, label] : m_case_arcs)
+    element<model::target>(m_code.targets, arc).case_index = m_cases.at(label);
+  return std::move(m_walked);
+}
+
+/* A constant goes into the branch itself, so that even at -O0 code behind it is not emitted. */
+void remove_test(gimple_stmt_iterator test) {
+  gimple *call = gsi_stmt(test);
+  tree value = gimple_call_arg(call, 2);
+  gimple_stmt_iterator next = test;
+  do
+    gsi_next(&next);
+  while (gimple_code(gsi_stmt(next)) != GIMPLE_COND ||
+         gimple_cond_lhs(gsi_stmt(next)) != gimple_call_lhs(call));
+  gimple_cond_set_lhs(as_a<gcond *>(gsi_stmt(next)), value);
+}
+
+} // namespace
+
+walked_function walk_function(tree function, model::body &body, model::code &code) {
+  return walker(function, body, code).walk();
+}
+
+void remove_markers(walked_function &walked) {
+  for (gimple_stmt_iterator &marker : walked.markers) {
+    gimple *call = gsi_stmt(marker);
+    if (calls(call, marker_calls.test))
+      remove_test(marker);
+    gsi_remove(&marker, true);
+    release_defs(call);
+  }
+}

@@ -1,0 +1,27 @@
+/* Walks a function's GIMPLE, as the gimplifier leaves it: no CFG has deleted unreachable code yet,
+   and nested functions and OpenMP regions are still as written. */
+#ifndef PLUGIN_WALK_H
+#define PLUGIN_WALK_H
+
+#include "plugin/gcc.h"
+
+/* Where code for an instruction or arc can be inserted. */
+struct anchor {
+  gimple_stmt_iterator statement; /* code goes before it; or after it, if there is a label */
+  gbind *scope;                   /* a variable declared here is the running thread's own */
+  tree *label;                    /* the statement's operand that has to lead to the code */
+};
+
+struct walked_function {
+  std::vector<anchor> anchors;            /* by instruction.anchor */
+  std::map<uint32_t, anchor> arc_anchors; /* for arcs that do not start at their instruction */
+  std::vector<gimple_stmt_iterator> markers;
+};
+
+/* Fills the code, and adds the calls to the body. Walk nested functions before their parents. */
+walked_function walk_function(tree function, model::body &body, model::code &code);
+
+/* Leaves the function as if it had never been marked. */
+void remove_markers(walked_function &walked);
+
+#endif
