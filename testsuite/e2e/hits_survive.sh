@@ -8,21 +8,22 @@
 ulimit -c 0
 covcc -O2 -I"$ROOT/runtime" "$DATA/steps.c" -o steps -pthread -ldl
 
-# after STATUS "HITS" STEP...
+# after STATUS FINISHED "HITS" STEP...
 after() {
   rm -rf structcov-runs
-  assert_status "$1" ./steps "${@:3}"
-  assert_hit "$2"
+  assert_status "$1" ./steps "${@:4}"
+  assert_hit "$3"
+  assert_equal "$2" "$(jq '.runs[].finished' <<<"$STDOUT")" finished
 }
-after 134 a a abort b
-after 139 a a segv b
-after 137 a a kill b
-after 0 a a _exit b
-after 0 a a exec /bin/true b
-after 0 "a b" a exec ./steps b
-after 0 "a b c" a fork b
-after 0 "handler thread" thread signal
-after 0 "a b" a chdir b
+after 134 false a a abort b
+after 139 false a a segv b
+after 137 false a a kill b
+after 0 false a a _exit b
+after 0 false a a exec /bin/true b
+after 0 false "a b" a exec ./steps b
+after 0 true "a b c" a fork b
+after 0 true "handler thread" thread signal
+after 0 true "a b" a chdir b
 
 # Runs share files, unless they overlap.
 rm -r structcov-runs
