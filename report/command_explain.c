@@ -1,0 +1,125 @@
+/* structcov explain: finds the functions that the user asks about. */
+#include "report/commands.h"
+
+#include <string.h>
+
+#include "report/caveats.h"
+#include "report/explain.h"
+#include "report/options.h"
+#include "report/output.h"
+
+static const struct usage usage = {
+    .command = "explain",
+    .operands = "FILE[:LINE]|FUNCTION [PATH...]",
+    .summary = "Tells what the tests miss in a file, line or function, from the sidecars and runs\n"
+               "under each PATH (default: .).",
+    .example = "structcov explain src/brake.c:41 build\n"
+               "structcov explain --criterion=all-du-paths should_release"};
+
+static bool names_function(const struct project *project, const char *name) {
+  for (unsigned f = 0; f < project->functions->len; f++)
+    if (strcmp(function_of(project_function(project, f))->name, name) == 0)
+      return true;
+  return false;
+}
+
+/* A file is named by its path from here or, if only one ends so, by the end of its path. */
+static const struct source_file *find_file(const struct project *project, const char *name,
+                                           GError **error) {
+  g_autofree char *path = resolved_path(name);
+  g_autofree char *ending = g_strconcat("/", name, NULL);
+  const struct source_file *match = NULL;
+  const struct source_file *rival = NULL;
+  for (unsigned u = 0; u < project->units->len; u++) {
+    const struct unit *unit = project->units->pdata[u];
+    for (uint32_t s = 0; s < unit->source_count; s++) {
+      const struct source_file *file = sources_of_unit(project->sources, u)[s];
+      if (strcmp(file->path, path) == 0)
+        return file;
+      if (file != match && g_str_has_suffix(file->path, ending)) {
+        rival = match;
+        match = file;
+      }
+    }
+  }
+  if (rival)
+    fail(error, "%s could be %s or %s; give more of its path", name, rival->name, match->name);
+  else if (!match)
+    fail(error, "no sidecar has a file or function named %s", name);
+  return rival ? NULL : match;
+}
+
+/* A column after the line, as in a compiler's message, is accepted and ignored. */
+static bool focus_on_file(const struct project *project, const char *target, struct focus *focus,
+                          GError **error) {
+  g_auto(GStrv) parts =
+      g_regex_split_simple(":([1-9][0-9]{0,8})(?::[0-9]+)?:?$", target, G_REGEX_RAW, 0);
+  bool has_line = parts[0] && parts[1];
+  focus->line = has_line ? (uint32_t)g_ascii_strtoull(parts[1], NULL, 10) : 0;
+  focus->file = find_file(project, has_line ? parts[0] : target, error);
+  return focus->file;
+}
+
+static bool touches(const struct source_function *source, struct focus focus) {
+  const struct function *function = function_of(source);
+  if (file_at(source, function->at) == focus.file &&
+      (focus.line == 0 || (function->at.line <= focus.line && focus.line <= function->last_line)))
+    return true;
+  /* #include and #line can put part of a body into another file. */
+  for (uint32_t s = 0; s < function->statement_count; s++) {
+    struct place at = function->statements[s].at;
+    if (file_at(source, at) == focus.file && (focus.line == 0 || at.line == focus.line))
+      return true;
+  }
+  return false;
+}
+
+static bool explain_target(GString *output, const struct project *project, const char *target,
+                           enum criterion criterion, GError **error) {
+  struct focus focus = {.criterion = criterion};
+  if (criterion != CRITERION_COUNT && !criterion_is_in(criterion, project->groups))
+    return fail(error, "no unit measures %s", criterion_name(criterion));
+  if (!names_function(project, target) && !focus_on_file(project, target, &focus, error))
+    return false;
+
+  uint64_t in_focus = 0;
+  bool has_gaps = false;
+  for (unsigned f = 0; f < project->functions->len; f++) {
+    const struct source_function *source = project_function(project, f);
+    if (focus.file ? !touches(source, focus) : strcmp(function_of(source)->name, target) != 0)
+      continue;
+    g_autoptr(Observation) observation = observe(source, project->hits);
+    struct explanation explanation = {output, observation, project->witnesses, project->groups,
+                                      focus};
+    has_gaps |= explain_function(&explanation, &in_focus);
+  }
+  if (!has_gaps)
+    g_string_append_printf(output, "%s: %s\n", target, in_focus ? "no gaps" : "no obligations");
+  return true;
+}
+
+int command_explain(int argc, char **argv) {
+  g_autofree char *only = NULL;
+  const GOptionEntry entries[] = {{"criterion", 0, 0, G_OPTION_ARG_FILENAME, &only,
+                                   "List every gap under this criterion, and no others", "NAME"},
+                                  {0}};
+  g_auto(GStrv) operands = options_parse(&usage, entries, argc, argv);
+  if (!operands)
+    return STATUS_BAD_INPUT;
+  if (!operands[0])
+    return usage_error(&usage, "explain needs a FILE, FILE:LINE or FUNCTION");
+  g_autoptr(GError) error = NULL;
+  enum criterion criterion = CRITERION_COUNT;
+  if (only && !criterion_parse(only, &criterion, &error))
+    return print_error(error);
+
+  g_autoptr(Project) project = project_load(operands + 1, &error);
+  if (!project)
+    return print_error(error);
+  print_caveats(project);
+  g_autoptr(GString) output = g_string_new(NULL);
+  if (!explain_target(output, project, operands[0], criterion, &error) ||
+      !output_write(NULL, output->str, output->len, &error))
+    return print_error(error);
+  return STATUS_SUCCESS;
+}

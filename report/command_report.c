@@ -1,0 +1,55 @@
+/* structcov report: writes the figures in one of the formats. */
+#include "report/commands.h"
+
+#include "report/caveats.h"
+#include "report/formats.h"
+#include "report/options.h"
+#include "report/output.h"
+
+#define FORMAT_NAMES "text, json or xml"
+
+static const struct {
+  const char *name;
+  report_format *write;
+} formats[] = {{"text", format_text}, {"json", format_json}, {"xml", format_xml}};
+
+static const struct usage usage = {
+    .command = "report",
+    .operands = "[PATH...]",
+    .summary = "Reports the coverage of the sidecars and runs under each PATH (default: .).",
+    .example = "structcov report --format=json -o coverage.json build"};
+
+static report_format *find_format(const char *name) {
+  for (size_t f = 0; f < G_N_ELEMENTS(formats); f++)
+    if (g_ascii_strcasecmp(name, formats[f].name) == 0)
+      return formats[f].write;
+  return NULL;
+}
+
+int command_report(int argc, char **argv) {
+  g_autofree char *format_name = NULL;
+  g_autofree char *destination = NULL;
+  const GOptionEntry entries[] = {{"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name,
+                                   FORMAT_NAMES " (default: text)", "FORMAT"},
+                                  {"output", 'o', 0, G_OPTION_ARG_FILENAME, &destination,
+                                   "Write to OUT, not to the standard output", "OUT"},
+                                  {0}};
+  g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
+  if (!paths)
+    return STATUS_BAD_INPUT;
+  report_format *format = format_name ? find_format(format_name) : format_text;
+  if (!format)
+    return usage_error(&usage, "unknown format '%s'; use " FORMAT_NAMES, format_name);
+
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Project) project = project_load(paths, &error);
+  if (!project)
+    return print_error(error);
+  if (format != format_text || destination)
+    print_caveats(project);
+  g_autofree struct figures *figures = figures_count(project, project->hits);
+  g_autoptr(GString) output = g_string_new(NULL);
+  format(output, project, figures);
+  return output_write(destination, output->str, output->len, &error) ? STATUS_SUCCESS
+                                                                     : print_error(error);
+}

@@ -1,0 +1,191 @@
+/* Puts obligations into words. */
+#include "report/describe.h"
+
+static const char *truth(bool value) { return value ? "true" : "false"; }
+
+static void append_position(GString *text, struct place at) {
+  g_string_append_printf(text, at.column > 0 ? "%u:%u" : "line %u", at.line, at.column);
+}
+
+static void append_case(GString *text, const struct switch_statement *statement, uint32_t label) {
+  g_string_append_printf(text, "`%s` of `switch (%s)`", statement->cases[label].text,
+                         statement->text);
+}
+
+static void append_edge(GString *text, const struct function *function, uint32_t index) {
+  const struct flow_edge *edge = &function->edges[index];
+  if (edge->kind == EDGE_JUMP) {
+    g_string_append_printf(text, "from line %u to line %u", function->nodes[edge->from].last_line,
+                           function->nodes[edge->to].at.line);
+  } else if (edge->kind == EDGE_CASE) {
+    append_case(text, &function->switches[edge->owner], edge->part);
+    g_string_append_printf(text, " (line %u)", function->switches[edge->owner].at.line);
+  } else {
+    const struct condition *condition = &function->decisions[edge->owner].conditions[edge->part];
+    g_string_append_printf(text, "`%s` %s (line %u)", condition->text,
+                           truth(edge->kind == EDGE_TRUE), condition->at.line);
+  }
+}
+
+/* A computed goto is a choice too, though its edges are jumps. */
+static bool is_choice(const struct function *function, uint32_t index) {
+  const struct flow_edge *edge = &function->edges[index];
+  return edge->kind != EDGE_JUMP || (index > 0 && edge[-1].from == edge->from) ||
+         (index + 1 < function->edge_count && edge[1].from == edge->from);
+}
+
+void describe_du_path(GString *text, const struct function *function, const struct pair *pair,
+                      uint32_t du_path) {
+  g_autoptr(GArray) backwards = g_array_new(false, false, sizeof(uint32_t));
+  if (pair->edge != NONE)
+    g_array_append_val(backwards, pair->edge);
+  for (uint32_t s = pair->du_paths[du_path].path; s != NONE; s = function->steps[s].previous)
+    if (is_choice(function, function->steps[s].edge))
+      g_array_append_val(backwards, function->steps[s].edge);
+  if (backwards->len == 0)
+    g_string_append(text, "straight on");
+  for (unsigned i = backwards->len; i-- > 0;) {
+    append_edge(text, function, g_array_index(backwards, uint32_t, i));
+    g_string_append(text, i > 0 ? ", " : "");
+  }
+}
+
+static void append_definition(GString *text, const struct definition *definition) {
+  g_string_append(text, definition->is_entry ? "the value on entry" : "the definition at ");
+  if (!definition->is_entry)
+    append_position(text, definition->at);
+}
+
+void describe_pair(GString *text, const struct function *function, const struct variable *variable,
+                   const struct pair *pair) {
+  append_definition(text, &variable->definitions[pair->definition]);
+  g_string_append(text, " to the use at ");
+  append_position(text, pair->use_at);
+  if (pair->edge != NONE) {
+    g_string_append(text, " with ");
+    append_edge(text, function, pair->edge);
+  }
+}
+
+static void describe_data_flow(GString *text, const struct function *function,
+                               const struct obligation *obligation) {
+  const struct variable *variable = &function->variables[obligation->owner];
+  g_string_append_printf(text, "`%s`%s from ", variable->name,
+                         variable->is_approximate ? " (approximate)" : "");
+  if (obligation->kind == OBLIGATION_DEFINITION) {
+    append_definition(text, &variable->definitions[obligation->part]);
+    g_string_append(text, " to any use");
+    return;
+  }
+  const struct pair *pair = &variable->pairs[obligation->part];
+  describe_pair(text, function, variable, pair);
+  if (obligation->kind == OBLIGATION_DU_PATH && obligation->detail == NONE) {
+    g_string_append(text, ", by each du-path");
+  } else if (obligation->kind == OBLIGATION_DU_PATH) {
+    g_string_append(text, ", by the du-path ");
+    describe_du_path(text, function, pair, obligation->detail);
+  }
+}
+
+static void describe_logic(GString *text, const struct decision *decision,
+                           const struct obligation *obligation) {
+  if (obligation->kind == OBLIGATION_OUTCOME) {
+    g_string_append_printf(text, "the decision `%s` being %s", decision->text,
+                           truth(obligation->detail));
+    return;
+  }
+  const struct condition *condition = &decision->conditions[obligation->part];
+  g_string_append_printf(text, "the %scondition `%s` ", condition->is_constant ? "constant " : "",
+                         condition->text);
+  if (obligation->kind == OBLIGATION_VALUE)
+    g_string_append_printf(text, "being %s", truth(obligation->detail));
+  else
+    g_string_append(text, "deciding the outcome");
+}
+
+static void describe_call(GString *text, const struct call *call) {
+  if (call->callee)
+    g_string_append_printf(text, "the call of `%s`", call->callee);
+  else
+    g_string_append(text, "the call through a pointer");
+}
+
+static void describe_node(GString *text, const struct node *node) {
+  if (node->last_line > node->at.line)
+    g_string_append_printf(text, "the code on lines %u to %u", node->at.line, node->last_line);
+  else
+    g_string_append_printf(text, "the code on line %u", node->at.line);
+}
+
+void describe_obligation(GString *text, const struct observation *observation,
+                         const struct obligation *obligation) {
+  const struct function *function = observation->function;
+  uint32_t owner = obligation->owner;
+  switch (obligation->kind) {
+  case OBLIGATION_UNLISTED:
+    g_string_append(text, function->is_opaque ? "everything" : "data flow");
+    break;
+  case OBLIGATION_ENTRY:
+    g_string_append(text, "the entry");
+    break;
+  case OBLIGATION_EXIT:
+    g_string_append(text, function->exits[owner].is_closing_brace ? "the exit at the closing brace"
+                                                                  : "the exit by this `return`");
+    break;
+  case OBLIGATION_CALL:
+    describe_call(text, &function->calls[owner]);
+    break;
+  case OBLIGATION_STATEMENT:
+    g_string_append(text, "this statement");
+    break;
+  case OBLIGATION_NODE:
+    describe_node(text, &function->nodes[owner]);
+    break;
+  case OBLIGATION_EDGE:
+    g_string_append(text, "the edge ");
+    append_edge(text, function, owner);
+    break;
+  case OBLIGATION_CASE:
+    append_case(text, &function->switches[owner], obligation->part);
+    break;
+  case OBLIGATION_OUTCOME:
+  case OBLIGATION_VALUE:
+  case OBLIGATION_UNIQUE_CAUSE:
+  case OBLIGATION_MASKING:
+    describe_logic(text, &function->decisions[owner], obligation);
+    break;
+  case OBLIGATION_DEFINITION:
+  case OBLIGATION_PAIR:
+  case OBLIGATION_DU_PATH:
+    describe_data_flow(text, function, obligation);
+    break;
+  }
+}
+
+static const char *why_unmeasured(const struct function *function,
+                                  const struct obligation *obligation) {
+  bool is_mcdc =
+      obligation->kind == OBLIGATION_UNIQUE_CAUSE || obligation->kind == OBLIGATION_MASKING;
+  if (obligation->kind == OBLIGATION_UNLISTED && !function->is_opaque)
+    return "the plugin's criteria argument left it out";
+  if (obligation->kind == OBLIGATION_DU_PATH && obligation->detail == NONE)
+    return "the variable has too many du-paths to list";
+  if (is_mcdc && function->decisions[obligation->owner].set.capacity > 0)
+    return "more vectors ran than the decision's set holds";
+  if (function->unmeasured_reason)
+    return function->unmeasured_reason;
+  return is_mcdc ? "the decision has too many conditions" : "it is past a limit";
+}
+
+void describe_gap(GString *text, const struct observation *observation,
+                  const struct obligation *obligation) {
+  static const char *const statuses[] = {"covered", "justified", "unmeasured", "not covered"};
+  append_location(text, observation->source, obligation->at);
+  g_string_append_printf(text, ": %s in ", statuses[obligation->status]);
+  append_function_name(text, observation->source);
+  g_string_append(text, ": ");
+  describe_obligation(text, observation, obligation);
+  if (obligation->status == OBLIGATION_UNMEASURED)
+    g_string_append_printf(text, " (%s)", why_unmeasured(observation->function, obligation));
+  g_string_append_c(text, '\n');
+}

@@ -1,0 +1,37 @@
+/* Tells a function's gaps so that a developer can write the missing test. */
+#ifndef REPORT_EXPLAIN_H
+#define REPORT_EXPLAIN_H
+
+#include "report/figures.h"
+
+/* Which gaps to tell. */
+struct focus {
+  const struct source_file *file; /* NULL for any */
+  uint32_t line;                  /* 0 for any */
+  /* Every gap under this criterion; or, for CRITERION_COUNT, each cause of gaps once. */
+  enum criterion criterion;
+};
+
+struct explanation {
+  GString *output;
+  const struct observation *observation;
+  const GPtrArray *witnesses; /* struct attempt * */
+  unsigned groups;            /* those that the project measures */
+  struct focus focus;
+};
+
+/* Appends the function's gaps, and then its notes. Adds the obligations in focus, covered or not,
+   to `in_focus`, and returns whether any of them is a gap. */
+bool explain_function(const struct explanation *explanation, uint64_t *in_focus);
+
+/* Each appends one block for open obligations that have the same owner, whose figure is `tally`. */
+void explain_conditions(const struct explanation *explanation, const struct obligation *gaps,
+                        unsigned count, const struct tally *tally);
+void explain_du_paths(const struct explanation *explanation, const struct obligation *gaps,
+                      unsigned count, const struct tally *tally);
+
+/* Appends "file:line:column: WHAT 2/3 in FUNCTION". */
+void explain_heading(const struct explanation *explanation, struct place at, const char *what,
+                     const struct tally *tally);
+
+#endif

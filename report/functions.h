@@ -1,0 +1,46 @@
+/* The functions of the source. One that several units compiled alike is one function. */
+#ifndef REPORT_FUNCTIONS_H
+#define REPORT_FUNCTIONS_H
+
+#include "report/sources.h"
+
+/* A function as one unit compiled it. */
+struct copy {
+  const struct function *function;
+  const struct unit *unit;
+  unsigned unit_index;
+  struct source_file *const *files; /* indexed by a place's source */
+  unsigned shared_sections; /* how many of enum section it has in common with the first copy */
+};
+
+struct source_function {
+  /* The first copy measures the most, and its obligations are the function's. */
+  struct copy *copies;
+  unsigned copy_count;
+  unsigned variant; /* 0, or from 1 among the functions with this name and place */
+};
+
+/* Returns each struct source_function of the units, ordered by file name and place. */
+GArray *functions_unite(const GPtrArray *units, const struct sources *sources);
+
+static inline const struct function *function_of(const struct source_function *function) {
+  return function->copies[0].function;
+}
+
+/* Returns the file of one of the function's places. */
+static inline const struct source_file *file_at(const struct source_function *function,
+                                                struct place at) {
+  return function->copies[0].files[at.source];
+}
+
+static inline const char *file_name_of(const struct source_function *function) {
+  return file_at(function, function_of(function)->at)->name;
+}
+
+/* Appends "file:line:column", without an unknown column. */
+void append_location(GString *text, const struct source_function *function, struct place at);
+
+/* Appends the name, and the variant if there are several. */
+void append_function_name(GString *text, const struct source_function *function);
+
+#endif

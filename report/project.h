@@ -1,0 +1,31 @@
+/* Everything that the sidecars and runs under some paths say, checked and united. */
+#ifndef REPORT_PROJECT_H
+#define REPORT_PROJECT_H
+
+#include "report/functions.h"
+#include "report/hits.h"
+
+struct project {
+  GPtrArray *units; /* struct unit *, each once */
+  struct sources *sources;
+  GArray *functions; /* struct source_function */
+  unsigned groups;   /* enum criteria_group: those that any unit measures */
+  struct runs *runs;
+  GPtrArray *witnesses; /* struct attempt *: those that count, the named ones first */
+  struct hits *hits;    /* of all the witnesses */
+};
+
+/* Loads what inputs_find finds under `paths`. Returns NULL with an error if there is no sidecar, a
+   file is damaged, or a source is not what was compiled. */
+struct project *project_load(char *const *paths, GError **error);
+void project_free(struct project *project);
+
+static inline const struct source_function *project_function(const struct project *project,
+                                                             unsigned index) {
+  return &g_array_index(project->functions, struct source_function, index);
+}
+
+typedef struct project Project;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
+
+#endif
