@@ -93,6 +93,7 @@ tree inserter::variable(variable_kind kind, uint32_t index, tree type) {
   tree &variable = m_variables[{m_scope, kind, index, type}];
   if (!variable) {
     variable = create_tmp_var_raw(type);
+    DECL_CONTEXT(variable) = current_function_decl;
     DECL_SEEN_IN_BIND_EXPR_P(variable) = true;
     /* longjmp restores machine registers to what they were at setjmp. */
     TREE_THIS_VOLATILE(variable) = kind == REGISTER && m_code.returns_twice;

@@ -36,6 +36,13 @@ const char *reason_not_to_probe(tree function) {
   return lookup_attribute("naked", DECL_ATTRIBUTES(function)) ? "it is naked" : nullptr;
 }
 
+/* GCC does not compile an inline definition that it is not going to inline, and expects to find
+   it without GIMPLE. */
+bool is_body_unwanted(tree function) {
+  return DECL_EXTERNAL(function) && !opt_for_fn(function, optimize) &&
+         !lookup_attribute("always_inline", DECL_ATTRIBUTES(function));
+}
+
 model::function instrument(const marked_function &marked) {
   if (!marked.declaration)
     return model::body_finish(marked.body);
@@ -46,6 +53,8 @@ model::function instrument(const marked_function &marked) {
   insert_probes(plan, *marked.body, *marked.code, walked);
   remove_markers(walked);
   pop_cfun();
+  if (is_body_unwanted(marked.declaration))
+    gimple_set_body(marked.declaration, nullptr);
   model::plan_clear(&plan);
   model::code_free(marked.code);
   model::function function = model::body_finish(marked.body);
@@ -96,8 +105,7 @@ void instrument_unit() {
   for (uint32_t f = bodies->len; f-- > 0;)
     unit->functions[f] = instrument(functions[f]);
   describe_unit();
-  if (unit->function_count > 0)
-    add_runtime();
+  add_runtime();
 }
 
 void write_sidecar() {
