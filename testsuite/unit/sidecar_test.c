@@ -1,0 +1,219 @@
+/* Sidecars keep every value, follow their schema, and are refused when damaged. */
+#include <libxml/xmlschemas.h>
+#include <string.h>
+
+#include "model/sidecar.h"
+#include "testsuite/unit/harness.h"
+
+#define COPY(type, ...) g_memdup2((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
+#define ODD_PATH "/a b/100%41/\xff\x01\n<&\"é.c"
+#define ODD_TEXT "a->b % 2 < \"é\" &amp; c"
+
+static void add_logic(struct function *function) {
+  function->decision_count = 1;
+  function->decisions =
+      COPY(struct decision,
+           {.at = {0, 2, 7},
+            .text = "!a && b",
+            .terms = COPY(struct term, {TERM_CONDITION, 0, 0}, {TERM_NOT, 0, 0},
+                          {TERM_CONDITION, 1, 0}, {TERM_AND, 1, 2}),
+            .conditions = COPY(struct condition, {{0, 2, 8}, ODD_TEXT, "x", false, {1, 2}},
+                               {{0, 2, 13}, "b", NULL, true, {FACT_NEVER, FACT_UNMEASURED}}),
+            .vectors = COPY(struct vector, {"T-", 1}, {"FF", 2}, {"FT", 3}),
+            .term_count = 4,
+            .condition_count = 2,
+            .vector_count = 3,
+            .set = {1, 2}});
+  function->switch_count = 1;
+  function->switches = COPY(struct switch_statement,
+                            {{0, 3, 1}, "n", COPY(struct case_label, {{0, 4, 1}, "case 3", 2}), 1});
+}
+
+static void add_flow(struct function *function) {
+  function->nodes = COPY(struct node, {{0, 1, 1}, 2, 0}, {{0, 3, 0}, 3, 1});
+  function->edges =
+      COPY(struct flow_edge, {0, 1, EDGE_TRUE, 0, 1, 1}, {1, 0, EDGE_JUMP, NONE, NONE, 2});
+  function->steps = COPY(struct step, {NONE, 0}, {0, 1});
+  function->node_count = function->edge_count = function->step_count = 2;
+  function->variable_count = 1;
+  function->variables =
+      COPY(struct variable,
+           {"p->a", true, COPY(struct definition, {{0, 1, 1}, 0, true, true}),
+            COPY(struct pair, {0, {0, 2, 8}, 1, NONE, 1, COPY(struct tour, {NONE, 1}, {1, 2}), 2}),
+            1, 1});
+  function->probe_inferences = COPY(struct inference, {0, 4, 0, 2, 2});
+  function->inferences = COPY(struct inference, {1, 1, 3, 1, 1});
+  function->probe_inference_count = function->inference_count = 1;
+}
+
+static struct unit *sample_unit(void) {
+  struct unit *unit = unit_new();
+  unit->fingerprint.bytes[3] = 0xab;
+  unit->language = "C";
+  unit->compiler = "GCC 12.2.0";
+  unit->target = "x86_64-linux-gnu";
+  unit->directory = ODD_PATH;
+  unit->options = COPY(const char *, "-O2", "", ODD_PATH, NULL);
+  unit->sources = COPY(struct source, {ODD_PATH, NULL, true});
+  unit->source_count = unit->function_count = 1;
+  unit->probe_count = 4;
+  unit->set_size = 6;
+  unit->functions =
+      COPY(struct function, {.name = "f",
+                             .statements = COPY(struct statement, {{0, 2, 3}, 0}),
+                             .calls = COPY(struct call, {{0, 2, 3}, NULL, 0}),
+                             .exits = COPY(struct exit_point, {{0, 9, 1}, true, FACT_NEVER}),
+                             .statement_count = 1,
+                             .call_count = 1,
+                             .exit_count = 1,
+                             .probe_count = 4,
+                             .fact_count = 4});
+  add_logic(unit->functions);
+  add_flow(unit->functions);
+  return unit;
+}
+
+/* Frees the unit. */
+static GString *text_of(struct unit *unit) {
+  g_autoptr(GBytes) xml = sidecar_format(unit);
+  unit_free(unit);
+  return g_string_new_len(g_bytes_get_data(xml, NULL), (gssize)g_bytes_get_size(xml));
+}
+
+static struct unit *parse(const char *text, size_t size, GError **error) {
+  g_autoptr(GBytes) xml = g_bytes_new(text, size);
+  return sidecar_parse(xml, "a.scov.xml", error);
+}
+
+static bool is_refused(const char *text, size_t size, const char *cause) {
+  g_autoptr(GError) error = NULL;
+  unit_free(parse(text, size, &error));
+  return error && g_str_has_prefix(error->message, "a.scov.xml") && strstr(error->message, cause);
+}
+
+static bool reads_back_as(const GString *text, const GString *original) {
+  struct unit *unit = parse(text->str, text->len, NULL);
+  g_autoptr(GString) again = unit ? text_of(unit) : NULL;
+  return again && g_string_equal(again, original);
+}
+
+static void test_values_survive(void) {
+  g_autoptr(GString) text = text_of(sample_unit());
+  CU_ASSERT(reads_back_as(text, text));
+  struct unit *unit = parse(text->str, text->len, NULL);
+  g_assert_nonnull(unit);
+  CU_ASSERT_STRING_EQUAL(unit->sources[0].path, ODD_PATH);
+  CU_ASSERT_STRING_EQUAL(unit->options[2], ODD_PATH);
+  CU_ASSERT_PTR_NULL(unit->options[3]);
+  CU_ASSERT_STRING_EQUAL(unit->functions->decisions->conditions[0].text, ODD_TEXT);
+  CU_ASSERT_EQUAL(unit->functions->decisions->conditions[1].seen[1], FACT_UNMEASURED);
+  CU_ASSERT_EQUAL(unit->functions->probe_inferences->stride, 2);
+  CU_ASSERT_EQUAL(unit->functions->variables->pairs->edge, NONE);
+  unit_free(unit);
+}
+
+static void test_layout_is_free(void) {
+  g_autoptr(GString) original = text_of(sample_unit());
+  g_autoptr(GString) text = g_string_new(original->str);
+  g_string_replace(text, "\n", "\r\n\t", 0);
+  g_string_replace(text, "<steps>", "<steps>\r\n  ", 0);
+  g_string_prepend(text, "\xef\xbb\xbf");
+  CU_ASSERT(reads_back_as(text, original));
+}
+
+static void test_schema(void) {
+  g_autofree char *path = g_build_filename(g_getenv("ROOT"), "docs/schemas/sidecar.xsd", NULL);
+  g_autoptr(GString) text = text_of(sample_unit());
+  xmlSchemaParserCtxt *reader = xmlSchemaNewParserCtxt(path);
+  xmlSchema *schema = xmlSchemaParse(reader);
+  xmlSchemaValidCtxt *validator = xmlSchemaNewValidCtxt(schema);
+  xmlDoc *document = xmlReadMemory(text->str, (int)text->len, NULL, NULL, 0);
+  CU_ASSERT_EQUAL(xmlSchemaValidateDoc(validator, document), 0);
+  xmlFreeDoc(document);
+  xmlSchemaFreeValidCtxt(validator);
+  xmlSchemaFree(schema);
+  xmlSchemaFreeParserCtxt(reader);
+}
+
+static void test_list_above_ten_megabytes(void) {
+  struct unit *unit = sample_unit();
+  struct function *function = unit->functions;
+  function->fact_count = function->inference_count = 900000;
+  function->inferences = g_renew(struct inference, function->inferences, function->fact_count);
+  for (uint32_t i = 0; i < function->inference_count; i++)
+    function->inferences[i] = (struct inference){i, 1, i / 2, 1, 1};
+  g_autoptr(GString) text = text_of(unit);
+  CU_ASSERT(text->len > 10000000);
+  CU_ASSERT(reads_back_as(text, text));
+  xmlDoc *document = xmlReadMemory(text->str, (int)text->len, NULL, NULL, 0);
+  CU_ASSERT_PTR_NOT_NULL(document);
+  xmlFreeDoc(document);
+}
+
+static void test_no_damage_changes_a_value(void) {
+  g_autoptr(GString) original = text_of(sample_unit());
+  g_autoptr(GString) text = g_string_new(original->str);
+  for (size_t i = 0; i + 1 < text->len; i++) {
+    CU_ASSERT(is_refused(text->str, i, ""));
+    text->str[i] ^= 1;
+    CU_ASSERT(is_refused(text->str, text->len, "") || reads_back_as(text, original));
+    text->str[i] ^= 1;
+  }
+}
+
+static void test_edits_are_named(void) {
+  static const char *const edits[][3] = {
+      {"<statement at=\"0:2:3\" began=\"0\"/>", "", "checksum"},
+      {"<sidecar version=\"1\"", "<sidecar version=\"2\"", "version is 2"},
+      {"<sidecar ", "<!DOCTYPE sidecar [<!ENTITY e \"x\">]><sidecar ", "DOCTYPE"},
+      {"<statement ", "<statment ", "<statment>"},
+      {" began=\"0\"", "", "'began' is missing"},
+      {"<steps>-,0", "<steps>-,0,0", "too many columns"}};
+  for (size_t e = 0; e < G_N_ELEMENTS(edits); e++) {
+    g_autoptr(GString) text = text_of(sample_unit());
+    CU_ASSERT_EQUAL(g_string_replace(text, edits[e][0], edits[e][1], 1), 1);
+    CU_ASSERT(is_refused(text->str, text->len, edits[e][2]));
+  }
+}
+
+static void test_indices_are_checked(void) {
+  for (size_t i = 0, count = 1; i < count; i++) {
+    struct unit *unit = sample_unit();
+    struct function *f = unit->functions;
+    struct pair *pair = f->variables->pairs;
+    uint32_t *indices[] = {&f->at.source,
+                           &f->entered,
+                           &f->first_probe,
+                           &f->decisions->terms[2].left,
+                           &f->decisions->terms[3].right,
+                           &f->decisions->set.offset,
+                           &f->decisions->vectors->seen,
+                           &f->edges->to,
+                           &f->edges->owner,
+                           &f->edges->part,
+                           &f->steps[1].previous,
+                           &f->steps->edge,
+                           &f->variables->definitions->node,
+                           &pair->definition,
+                           &pair->use_node,
+                           &pair->edge,
+                           &pair->du_paths->path,
+                           &f->probe_inferences->from,
+                           &f->inferences->to,
+                           &f->inferences->count};
+    count = G_N_ELEMENTS(indices);
+    *indices[i] = 4;
+    g_autoptr(GString) text = text_of(unit);
+    CU_ASSERT(is_refused(text->str, text->len, "invalid") ||
+              is_refused(text->str, text->len, "out of range"));
+  }
+}
+
+const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
+                                  UNIT_TEST(test_layout_is_free),
+                                  UNIT_TEST(test_schema),
+                                  UNIT_TEST(test_list_above_ten_megabytes),
+                                  UNIT_TEST(test_no_damage_changes_a_value),
+                                  UNIT_TEST(test_edits_are_named),
+                                  UNIT_TEST(test_indices_are_checked),
+                                  CU_TEST_INFO_NULL};
