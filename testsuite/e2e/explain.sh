@@ -1,0 +1,62 @@
+#!/bin/bash
+# explain tells each gap once, in the terms of the source, and its advice closes the gap.
+# shellcheck disable=SC2016 # the backquotes are part of the output
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+cp "$ROOT/testsuite/data/release.c" .
+covcc release.c -o release
+assert_status 0 structcov explain release.c
+assert_equal 2 "$(grep -c 'the entry' <<<"$STDOUT")" 'functions that never ran'
+assert_lacks "$STDOUT" need
+
+./release c
+structcov run --test coasting -- ./release c
+structcov run --test skidding -- ./release s
+for target in should_release release.c release.c:2 "$PWD/release.c:2:7:"; do
+  assert_status 0 structcov explain "$target"
+  assert_contains "$STDOUT" 'release.c:2:7: MC/DC 2/3 in should_release
+    if ((slip > 20 || speed > 200) && pedal)
+  `speed > 200` is not shown to decide the outcome
+    have  slip > 20: F   speed > 200: F   pedal: -   → F   (test "coasting")
+    need  slip > 20: F   speed > 200: T   pedal: T   → T'
+done
+assert_contains "$STDOUT" 'need  `slip > 20` false (line 2), `speed > 200` true (line 2)'
+assert_equal 'release.c:3: no gaps' "$(structcov explain release.c:3)"
+assert_equal 'release.c:6: no obligations' "$(structcov explain release.c:6)"
+assert_contains "$(structcov explain --criterion=condition should_release)" \
+  'the condition `speed > 200` being true'
+structcov run --test fast -- ./release f
+assert_equal 'should_release: no gaps' "$(structcov explain --criterion=mcdc should_release)"
+assert_status 2 structcov explain no_such_function
+assert_status 2 structcov explain
+
+enter other_gaps
+cat >gaps.c <<'EOF'
+#define DEBUG 0
+int log_it(int level) { return level; }
+int choose(int a, int b) {
+  int result = 7;
+  result = a && (DEBUG || b);
+  switch (a) {
+  case 3:
+    log_it(a);
+    return log_it(b);
+  }
+  do {
+  } while (0);
+  return result;
+}
+int main(void) { return choose(0, 0); }
+EOF
+covcc gaps.c -o gaps
+./gaps
+assert_status 0 structcov explain choose
+assert_contains "$STDOUT" 'need  a: T   DEBUG: F   b: T   → T'
+assert_contains "$STDOUT" 'it is constant, so no test can show it'
+assert_contains "$STDOUT" '`case 3` of `switch (a)`'
+assert_contains "$STDOUT" 'gaps.c:8:5: not covered in choose: this statement and the next 1, to line 9'
+assert_lacks "$STDOUT" 'the call of'
+assert_contains "$STDOUT" 'note: `result`: dead definition'
+assert_contains "$STDOUT" 'note: `0`: constant decision'
+assert_equal 2 "$(structcov explain --criterion=call choose | grep -c 'the call of `log_it`')"
