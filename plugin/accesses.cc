@@ -1,5 +1,6 @@
 #include "plugin/accesses.h"
 
+#include "plugin/decisions.h"
 #include "plugin/markers.h"
 #include "plugin/objects.h"
 
@@ -248,6 +249,7 @@ void access_marker::mark(tree &expression, bool is_used) {
     return;
   location_t outer = m_at;
   m_at = EXPR_LOC_OR_LOC(expression, m_at);
+  expression = with_both_arms(expression);
   mark_by_kind(expression, is_used);
   m_at = outer;
 }

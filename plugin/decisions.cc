@@ -121,6 +121,19 @@ int gimplify_expression(tree *expression, gimple_seq *before, gimple_seq *after)
 
 } // namespace
 
+tree with_both_arms(tree expression) {
+  bool is_negated = false;
+  tree call = TREE_CODE(expression) == COMPOUND_EXPR
+                  ? tested_decision(TREE_OPERAND(expression, 0), is_negated)
+                  : NULL_TREE;
+  if (!call || decision_of(mark_of(call)).kind != model::DECISION_SELECT ||
+      TREE_SIDE_EFFECTS(TREE_OPERAND(expression, 1)))
+    return expression;
+  tree arm = TREE_OPERAND(expression, 1);
+  return build3_loc(EXPR_LOCATION(expression), COND_EXPR, TREE_TYPE(expression), call, arm,
+                    unshare_expr(arm));
+}
+
 void gimplify_marked_function(tree function) {
   front_end_gimplifier = lang_hooks.gimplify_expr;
   lang_hooks.gimplify_expr = gimplify_expression;

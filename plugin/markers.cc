@@ -4,6 +4,9 @@
 #include "plugin/state.h"
 #include "plugin/tokens.h"
 
+#include "gimple-walk.h"
+#include "ssa.h"
+
 marker_functions marker_calls;
 
 namespace {
@@ -111,7 +114,35 @@ tree resolve_marker(location_t at, tree function, vec<tree, va_gc> *arguments) {
   return build_event(at, EVENT_MARK, index);
 }
 
+/* The value goes into the branch itself, so that even at -O0 no code is emitted behind a constant.
+ */
+void bypass_test(gimple *test) {
+  gimple *branch = test->next;
+  while (gimple_code(branch) != GIMPLE_COND)
+    branch = branch->next;
+  gimple_cond_set_lhs(as_a<gcond *>(branch), gimple_call_arg(test, 2));
+}
+
+tree remove_if_marker(gimple_stmt_iterator *at, bool *is_done, walk_stmt_info *info) {
+  gimple *statement = gsi_stmt(*at);
+  bool is_test = is_call_of(statement, marker_calls.test);
+  if (is_test)
+    bypass_test(statement);
+  if (is_test || is_call_of(statement, marker_calls.event)) {
+    gsi_remove(at, true);
+    release_defs(statement);
+    info->removed_stmt = true;
+    *is_done = true;
+  }
+  return NULL_TREE;
+}
+
 } // namespace
+
+void remove_markers(tree function) {
+  walk_stmt_info info = {};
+  walk_gimple_seq(gimple_body(function), remove_if_marker, nullptr, &info);
+}
 
 void declare_markers() {
   tree number = long_long_unsigned_type_node;

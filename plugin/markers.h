@@ -31,6 +31,13 @@ tree build_number(uint32_t number);
 /* Returns (first, second), which is never dropped for having no effect. */
 tree build_sequence(tree first, tree second);
 
+inline bool is_call_of(const gimple *statement, tree function) {
+  return statement && is_gimple_call(statement) && gimple_call_fndecl(statement) == function;
+}
+
+/* Leaves a function's GIMPLE as if it had never been marked. */
+void remove_markers(tree function);
+
 /* Whether this wraps a bit-field read only to keep the front end from folding it. */
 inline bool is_shield(tree expression) {
   return TREE_CODE(expression) == PAREN_EXPR && INTEGRAL_TYPE_P(TREE_TYPE(expression));

@@ -101,7 +101,14 @@ void start_unit(void *, void *) {
   register_callback(plugin_name, PLUGIN_FINISH_UNIT, finish_unit, nullptr);
 }
 
-void define_macro(void *, void *) {
+/* The first "file" that the preprocessor enters is the one for built-in macros, unless the input
+   has been preprocessed already. */
+void define_macro(void *name, void *) {
+  static bool is_defined;
+  if (is_defined || *static_cast<const char *>(name) != '<' ||
+      cpp_get_options(parse_in)->preprocessed)
+    return;
+  is_defined = true;
   if (lang_GNU_C() && !is_throwaway_program())
     cpp_define(parse_in, "__STRUCTCOV__=1");
 }
@@ -134,7 +141,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   register_callback(plugin_name, PLUGIN_INFO, nullptr, &info);
   register_callback(plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                     const_cast<ggc_root_tab *>(roots));
-  register_callback(plugin_name, PLUGIN_PRAGMAS, define_macro, nullptr);
+  register_callback(plugin_name, PLUGIN_INCLUDE_FILE, define_macro, nullptr);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, declare_attribute, nullptr);
   register_callback(plugin_name, PLUGIN_START_UNIT, start_unit, nullptr);
   return 0;

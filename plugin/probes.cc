@@ -97,6 +97,7 @@ tree inserter::variable(variable_kind kind, uint32_t index, tree type) {
     DECL_SEEN_IN_BIND_EXPR_P(variable) = true;
     /* longjmp restores machine registers to what they were at setjmp. */
     TREE_THIS_VOLATILE(variable) = kind == REGISTER && m_code.returns_twice;
+    TREE_SIDE_EFFECTS(variable) = TREE_THIS_VOLATILE(variable);
     TREE_ADDRESSABLE(variable) = kind == KEY;
     DECL_CHAIN(variable) = gimple_bind_vars(m_scope);
     gimple_bind_set_vars(m_scope, variable);

@@ -106,7 +106,8 @@ void record_options(GString *inputs) {
     bool changes_meaning =
         starts_with_any(first, {"-D", "-U", "-O", "-std", "-ansi", "-m", "-f"}) &&
         !starts_with_any(first, {"-fdiagnostics", "-fmessage", "-frandom-seed", "-ffile-prefix",
-                                 "-fdebug-prefix", "-fmacro-prefix", "-fprofile-prefix"});
+                                 "-fdebug-prefix", "-fmacro-prefix", "-fprofile-prefix",
+                                 "-fcompare-debug", "-fdump"});
     for (size_t w = 0; w < option.canonical_option_num_elements; w++) {
       words.push_back(keep(option.canonical_option[w]));
       if (changes_meaning)

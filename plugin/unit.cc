@@ -2,6 +2,7 @@
 
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
+#include "plugin/markers.h"
 #include "plugin/probes.h"
 #include "plugin/settings.h"
 #include "plugin/sources.h"
@@ -51,7 +52,7 @@ model::function instrument(const marked_function &marked) {
   const char *reason = reason_not_to_probe(marked.declaration);
   model::plan plan = model::plan_function(structcov.unit, marked.body, marked.code, !reason);
   insert_probes(plan, *marked.body, *marked.code, walked);
-  remove_markers(walked);
+  remove_markers(marked.declaration);
   pop_cfun();
   if (is_body_unwanted(marked.declaration))
     gimple_set_body(marked.declaration, nullptr);

@@ -6,7 +6,6 @@
 
 #include "gimple-expr.h"
 #include "gimple-walk.h"
-#include "ssa.h"
 
 namespace {
 
@@ -16,10 +15,6 @@ std::vector<tree> labels_entered_by_nested_functions;
 
 uint32_t number_argument(const gimple *call, unsigned index) {
   return tree_to_uhwi(gimple_call_arg(call, index));
-}
-
-bool calls(const gimple *statement, tree function) {
-  return statement && is_gimple_call(statement) && gimple_call_fndecl(statement) == function;
 }
 
 /* Whether leaving this scope runs code that might not return. */
@@ -33,8 +28,9 @@ bool has_cleanup_call(gimple *statement) {
   return false;
 }
 
-tree find_cleanup_call(gimple_stmt_iterator *at, bool *, walk_stmt_info *) {
-  return has_cleanup_call(gsi_stmt(*at)) ? integer_one_node : NULL_TREE;
+tree find_cleanup_call(gimple_stmt_iterator *at, bool *is_done, walk_stmt_info *) {
+  *is_done = has_cleanup_call(gsi_stmt(*at));
+  return *is_done ? integer_one_node : NULL_TREE;
 }
 
 bool is_users(const gimple *statement) {
@@ -185,12 +181,10 @@ void walker::walk_event(gimple *call) {
 
 void walker::walk_call(gcall *call) {
   tree callee = gimple_call_fndecl(call);
-  if (callee == marker_calls.event || callee == marker_calls.test) {
-    m_walked.markers.push_back(m_here.statement);
-    if (callee == marker_calls.event)
-      walk_event(call);
+  if (callee == marker_calls.event)
+    return walk_event(call);
+  if (callee == marker_calls.test)
     return;
-  }
   int flags = gimple_call_flags(call);
   bool is_built_in = gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee));
   bool returns_twice = (flags & ECF_RETURNS_TWICE) || gimple_call_builtin_p(call, BUILT_IN_SETJMP);
@@ -280,7 +274,7 @@ void walker::walk_branch(gcond *branch) {
   tree left = gimple_cond_lhs(branch), right = gimple_cond_rhs(branch);
   gimple_stmt_iterator previous = m_here.statement;
   gsi_prev(&previous);
-  if (calls(gsi_stmt(previous), marker_calls.test)) {
+  if (is_call_of(gsi_stmt(previous), marker_calls.test)) {
     gimple *test = gsi_stmt(previous);
     gcc_assert(left == gimple_call_lhs(test) && TREE_CODE(right) == INTEGER_CST);
     if ((gimple_cond_code(branch) == NE_EXPR) != integer_zerop(right))
@@ -339,7 +333,7 @@ void walker::walk_openmp(gimple *statement) {
   if (gimple_code(statement) == GIMPLE_OMP_ATOMIC_STORE)
     return;
   add(model::OP_CALL);
-  if (!gimple_has_substatements(statement))
+  if (!gimple_has_substatements(statement) && gimple_code(statement) != GIMPLE_OMP_SCAN)
     return;
   anchor outer = m_here;
   m_needs_scope = true;
@@ -424,30 +418,8 @@ walked_function walker::walk() {
   return std::move(m_walked);
 }
 
-/* A constant goes into the branch itself, so that even at -O0 code behind it is not emitted. */
-void remove_test(gimple_stmt_iterator test) {
-  gimple *call = gsi_stmt(test);
-  tree value = gimple_call_arg(call, 2);
-  gimple_stmt_iterator next = test;
-  do
-    gsi_next(&next);
-  while (gimple_code(gsi_stmt(next)) != GIMPLE_COND ||
-         gimple_cond_lhs(gsi_stmt(next)) != gimple_call_lhs(call));
-  gimple_cond_set_lhs(as_a<gcond *>(gsi_stmt(next)), value);
-}
-
 } // namespace
 
 walked_function walk_function(tree function, model::body &body, model::code &code) {
   return walker(function, body, code).walk();
-}
-
-void remove_markers(walked_function &walked) {
-  for (gimple_stmt_iterator &marker : walked.markers) {
-    gimple *call = gsi_stmt(marker);
-    if (calls(call, marker_calls.test))
-      remove_test(marker);
-    gsi_remove(&marker, true);
-    release_defs(call);
-  }
 }

@@ -15,13 +15,9 @@ struct anchor {
 struct walked_function {
   std::vector<anchor> anchors;            /* by instruction.anchor */
   std::map<uint32_t, anchor> arc_anchors; /* for arcs that do not start at their instruction */
-  std::vector<gimple_stmt_iterator> markers;
 };
 
 /* Fills the code, and adds the calls to the body. Walk nested functions before their parents. */
 walked_function walk_function(tree function, model::body &body, model::code &code);
-
-/* Leaves the function as if it had never been marked. */
-void remove_markers(walked_function &walked);
 
 #endif

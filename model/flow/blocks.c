@@ -48,7 +48,7 @@ static void skip_empty_blocks(struct graph *graph) {
 
 static bool holds_users_code(const struct graph *graph, const struct block *block) {
   /* What follows a call that does not return may be the rest of its own expression. */
-  bool is_remainder = instruction_at(graph->code, block->first)->part == LABEL_IMPLICIT;
+  bool is_remainder = instruction_at(graph->code, block->first)->part == LABEL_AFTER_STOP;
   for (uint32_t i = block->first; i <= block->last; i++) {
     const struct instruction *instruction = instruction_at(graph->code, i);
     enum operation operation = instruction->operation;

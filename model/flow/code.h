@@ -28,8 +28,8 @@ enum operation {
 
 enum label_kind {
   LABEL_PLAIN,
-  LABEL_IMPLICIT, /* of the code after a jump */
-  LABEL_ENTRY     /* control can arrive from outside the function */
+  LABEL_AFTER_STOP,
+  LABEL_ENTRY /* control can arrive from outside the function */
 };
 
 struct instruction {

@@ -38,6 +38,15 @@ static bool is_far_from_outcome(const struct requester *self, const struct use *
          (!use->always_reads || self->planner->graph->edges[use->edges.first].from != use->node);
 }
 
+/* As in while (n--). */
+static bool is_redefined_before_outcome(const struct requester *self, const struct use *use) {
+  const GArray *definitions = self->variable->definitions;
+  for (uint32_t d = 0; use->condition != NONE && d < definitions->len; d++)
+    if (BODY_ITEM(definitions, definition, d)->node == use->node)
+      return true;
+  return false;
+}
+
 /* Copies a value at the read into a register that is 0 if the read does not run. */
 static struct reading carry(struct requester *self, const struct use *use, struct reading reading,
                             bool is_path) {
@@ -58,7 +67,8 @@ static struct reading carry(struct requester *self, const struct use *use, struc
 static fact_id request_at_use(struct requester *self, const struct use *use, struct reading reading,
                               bool is_path, uint32_t *stride) {
   struct planner *planner = self->planner;
-  bool is_carried = is_far_from_outcome(self, use);
+  bool is_carried = is_far_from_outcome(self, use) ||
+                    (!is_path && reading.count > 1 && is_redefined_before_outcome(self, use));
   if (is_carried)
     reading = carry(self, use, reading, is_path);
   *stride = reading.count;

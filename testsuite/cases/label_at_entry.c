@@ -1,5 +1,5 @@
-// There is no entry node, so a function can start at the head of a loop.
-// expect spin node=2/3 edge=1/3
+// A function that starts with the target of a jump is entered in a node before it.
+// expect spin node=3/4 edge=2/4
 void spin(int n) {
 again:
   if (n)
