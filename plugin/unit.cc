@@ -37,11 +37,15 @@ const char *reason_not_to_probe(tree function) {
   return lookup_attribute("naked", DECL_ATTRIBUTES(function)) ? "it is naked" : nullptr;
 }
 
-/* GCC does not compile an inline definition that it is not going to inline, and expects to find
-   it without GIMPLE. */
-bool is_body_unwanted(tree function) {
-  return DECL_EXTERNAL(function) && !opt_for_fn(function, optimize) &&
-         !lookup_attribute("always_inline", DECL_ATTRIBUTES(function));
+/* Without optimisation GCC may never look at an inline definition, and then insists that it has no
+   GIMPLE. Such a definition is not emitted, so calling it optimised only gets it looked at. */
+void have_inline_definition_analysed(tree function) {
+  if (!DECL_EXTERNAL(function) || opt_for_fn(function, optimize))
+    return;
+  gcc_options options = global_options;
+  options.x_optimize = 1;
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION(function) =
+      build_optimization_node(&options, &global_options_set);
 }
 
 model::function instrument(const marked_function &marked) {
@@ -54,8 +58,7 @@ model::function instrument(const marked_function &marked) {
   insert_probes(plan, *marked.body, *marked.code, walked);
   remove_markers(marked.declaration);
   pop_cfun();
-  if (is_body_unwanted(marked.declaration))
-    gimple_set_body(marked.declaration, nullptr);
+  have_inline_definition_analysed(marked.declaration);
   model::plan_clear(&plan);
   model::code_free(marked.code);
   model::function function = model::body_finish(marked.body);
