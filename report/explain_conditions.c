@@ -49,7 +49,7 @@ static const char *expanded_text(const struct condition *condition) {
 
 /* Conditions that come from one macro all have its text, and only their expansions differ. */
 static const char **labels_of(const struct decision *decision) {
-  const char **labels = g_new(const char *, decision->condition_count);
+  const char **labels = g_new0(const char *, decision->condition_count);
   for (uint32_t c = 0; c < decision->condition_count; c++) {
     const struct condition *condition = &decision->conditions[c];
     bool is_shared =

@@ -60,3 +60,18 @@ assert_lacks "$STDOUT" 'the call of'
 assert_contains "$STDOUT" 'note: `result`: dead definition'
 assert_contains "$STDOUT" 'note: `0`: constant decision'
 assert_equal 2 "$(structcov explain --criterion=call choose | grep -c 'the call of `log_it`')"
+
+# The vectors of so wide a decision come from its set, and not from a list.
+enter wide
+{
+  printf 'int wide(const char *v) { return 1 == v[0]'
+  for ((i = 1; i < 40; i++)); do printf ' && (v[%d] || v[%d])' $((2 * i)) $((2 * i + 1)); done
+  echo '; }'
+  echo 'int main(void) { char v[80]; __builtin_memset(v, 1, 80); return !wide(v); }'
+} >wide.c
+covcc wide.c -o wide
+assert_contains "$(<"$(echo ./*.scov.xml)")" set-capacity
+structcov run --test 'all ones' -- ./wide
+assert_status 0 structcov explain --criterion=mcdc wide
+assert_contains "$STDOUT" 'MC/DC 0/79'
+assert_equal 40 "$(grep -c 'have .*→ T   (test "all ones")' <<<"$STDOUT")" 'vectors to pair with'

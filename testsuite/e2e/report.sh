@@ -65,3 +65,10 @@ assert_figures report.json should_release function=0/1
 rm "$odd_name"
 assert_status 2 structcov report
 assert_contains "$STDERR" missing
+
+enter other_language
+echo 'int main() { return 0; }' >main.cc
+covcc -c main.cc
+assert_status 0 structcov report
+assert_contains "$STDOUT" 'main.cc is not measured'
+assert_status 1 structcov check --min function=0
