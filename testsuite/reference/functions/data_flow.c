@@ -32,7 +32,11 @@ static char *pair_name(const struct study *study, const struct op *read, unsigne
   unsigned node = block_of[read->index]->index;
   if (!read->predicate)
     return g_strdup_printf("%u c", node);
-  return g_strdup_printf("%u p%u", node, block_of[read->predicate->index]->first_edge + outcome);
+  /* In `(a = a + 1, a)` the definition reaches two reads: the second at once, the first by a loop.
+   */
+  bool is_after_definition = study->definition && !study->path->len;
+  return g_strdup_printf("%u p%u%s", node, block_of[read->predicate->index]->first_edge + outcome,
+                         is_after_definition ? " at once" : "");
 }
 
 static char *du_path_name(const struct study *study, const char *pair) {
@@ -75,8 +79,7 @@ static void search(struct study *study, const struct block *block, unsigned posi
   }
 }
 
-/* A path may come back to its definition's node, and ends there at the definition. The value on
-   entry comes before the first node, so that node is inside its paths and cannot recur. */
+/* A path may come back to the node of its definition, and ends there at the definition. */
 static void search_from_definition(struct study *study, bool lists_paths) {
   g_autofree bool *is_visited = g_new0(bool, study->graph->blocks->len);
   study->is_visited = is_visited;
@@ -87,7 +90,6 @@ static void search_from_definition(struct study *study, bool lists_paths) {
     g_ptr_array_find(block->ops, study->definition, &position);
     search(study, block, position + 1);
   } else {
-    is_visited[0] = true;
     search(study, study->graph->blocks->pdata[0], 0);
   }
   study->is_visited = NULL;

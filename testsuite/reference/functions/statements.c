@@ -331,6 +331,8 @@ void add_random_routine(GPtrArray *routines, unsigned size) {
   struct body body = {.builder = {.routines = routines, .routine = routine}, .budget = size};
   struct builder *builder = &body.builder;
   emit_mark(builder, FUNCTION);
+  /* No edge leads to the first node, even if a jump leads to the first statement. */
+  emit(builder, (struct op){.opcode = OP_CODE});
   body.label_count = one_in(2) ? 0 : 1 + random_below(MAX_LABELS);
   for (unsigned i = 0; i < body.label_count; i++)
     body.labels[i] = label_new(builder);
