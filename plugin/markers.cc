@@ -109,8 +109,7 @@ tree resolve_marker(location_t at, tree function, vec<tree, va_gc> *arguments) {
   default:
     break;
   }
-  /* The lexer does this for each line, but the body's lines have all been read. */
-  input_location = at;
+  input_location = line_start_at_mark(index);
   return build_event(at, EVENT_MARK, index);
 }
 

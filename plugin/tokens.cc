@@ -10,6 +10,9 @@ namespace {
 std::vector<cpp_token> original, rewritten;
 std::vector<model::token> tokens;
 
+/* What input_location was when each token, and the token of each mark, was read. */
+std::vector<location_t> line_of_token, line_of_mark;
+
 /* The front end keeps every identifier while it parses, so these are safe from the collector. */
 std::vector<std::pair<tree, location_t>> recent_parameters;
 hash_set<tree> *bit_field_names;
@@ -27,6 +30,8 @@ bool is_typedef(tree name) {
 /* Reads up to the brace that closes the body, or to the end of the file. */
 void read_body() {
   original.clear();
+  line_of_token.clear();
+  location_t parser_at = input_location;
   _cpp_backup_tokens(parse_in, 1);
   int depth = 0;
   for (bool is_in_body = false; !is_in_body || depth > 0;) {
@@ -42,9 +47,11 @@ void read_body() {
                   (original.empty() || original.back().type == CPP_SEMICOLON);
     depth += (token.type == CPP_OPEN_BRACE) - (token.type == CPP_CLOSE_BRACE);
     original.push_back(token);
-    if (token.type == CPP_EOF)
-      break;
+    line_of_token.push_back(input_location);
+    if (token.type == CPP_EOF) /* the error that follows points at the last line */
+      return;
   }
+  input_location = parser_at;
 }
 
 const line_map_macro *macro_map_of(location_t at) {
@@ -148,9 +155,12 @@ void write_pieces(GArray *pieces) {
       {model::PIECE_OPEN_BRACE, CPP_OPEN_BRACE}, {model::PIECE_CLOSE_BRACE, CPP_CLOSE_BRACE},
       {model::PIECE_COMMA, CPP_COMMA},           {model::PIECE_SEMICOLON, CPP_SEMICOLON}};
   rewritten.clear();
+  line_of_mark.resize(structcov.marking.marks->len);
   for (uint32_t p = 0; p < pieces->len; p++) {
     const model::piece &piece = element<model::piece>(pieces, p);
     const cpp_token &token = original[piece.token];
+    if (piece.kind == model::PIECE_MARKER)
+      line_of_mark[piece.mark] = line_of_token[piece.token];
     if (piece.kind == model::PIECE_TOKEN)
       rewritten.push_back(token);
     else if (piece.kind == model::PIECE_MARKER)
@@ -194,9 +204,9 @@ bool mark_body(tree function) {
       g_ptr_array_add(parameters, const_cast<char *>(IDENTIFIER_POINTER(name)));
   recent_parameters.clear();
 
-  location_t parser_at = input_location;
+  current_function_decl = function; /* for the heading of the preprocessor's errors */
   read_body();
-  input_location = parser_at;
+  current_function_decl = NULL_TREE;
   describe_tokens();
   model::function_text text = {IDENTIFIER_POINTER(DECL_NAME(function)), place_of(at), tokens.data(),
                                uint32_t(tokens.size()), parameters};
@@ -205,6 +215,8 @@ bool mark_body(tree function) {
   GPtrArray *bodies = structcov.marking.bodies;
   return !static_cast<model::body *>(bodies->pdata[bodies->len - 1])->function.is_opaque;
 }
+
+location_t line_start_at_mark(uint32_t mark) { return line_of_mark[mark]; }
 
 bool names_variable(uint32_t begin, uint32_t end) {
   for (uint32_t t = begin; t < end; t++) {

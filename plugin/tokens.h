@@ -13,6 +13,9 @@ void note_type(tree type);
    whether the body now holds marks. */
 bool mark_body(tree function);
 
+/* Returns where the line of a mark starts, as the lexer would have told the parser. */
+location_t line_start_at_mark(uint32_t mark);
+
 /* Whether the tokens, of the body being parsed, read a variable by name. */
 bool names_variable(uint32_t begin, uint32_t end);
 

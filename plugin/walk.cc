@@ -38,6 +38,14 @@ bool is_users(const gimple *statement) {
   return LOCATION_LOCUS(at) >= RESERVED_LOCATION_COUNT && !in_system_header_at(at);
 }
 
+/* Many are macros at -O0 and inline functions otherwise; to the user they are built-ins. */
+bool is_intrinsic(tree function) {
+  if (!DECL_IN_SYSTEM_HEADER(function))
+    return false;
+  const char *header = lbasename(DECL_SOURCE_FILE(function));
+  return g_str_has_suffix(header, "intrin.h") || g_str_has_prefix(header, "arm_");
+}
+
 class walker {
 public:
   walker(tree function, model::body &body, model::code &code)
@@ -186,10 +194,11 @@ void walker::walk_call(gcall *call) {
   if (callee == marker_calls.test)
     return;
   int flags = gimple_call_flags(call);
-  bool is_built_in = gimple_call_internal_p(call) || (callee && fndecl_built_in_p(callee));
+  bool is_instruction = gimple_call_internal_p(call) || (callee && is_intrinsic(callee));
+  bool is_built_in = is_instruction || (callee && fndecl_built_in_p(callee));
   bool returns_twice = (flags & ECF_RETURNS_TWICE) || gimple_call_builtin_p(call, BUILT_IN_SETJMP);
   if (is_built_in && !returns_twice && !(flags & ECF_NORETURN) &&
-      (gimple_call_internal_p(call) || (flags & (ECF_LEAF | ECF_CONST | ECF_PURE)))) {
+      (is_instruction || (flags & (ECF_LEAF | ECF_CONST | ECF_PURE)))) {
     if (!(flags & ECF_CONST))
       add(model::OP_TRAP);
     return;
@@ -197,7 +206,11 @@ void walker::walk_call(gcall *call) {
 
   uint32_t index = none;
   location_t at = UNKNOWN_LOCATION;
-  if (!is_built_in && m_assert_depth == 0 && is_users(call)) {
+  /* A cast gives its location to the call in it, so a name is the better witness. */
+  bool is_written =
+      callee ? g_hash_table_contains(m_body.written_names, IDENTIFIER_POINTER(DECL_NAME(callee)))
+             : is_users(call);
+  if (!is_built_in && m_assert_depth == 0 && is_written) {
     at = gimple_location(call);
     model::call site = {place_of(at),
                         callee ? keep(IDENTIFIER_POINTER(DECL_NAME(callee))) : nullptr, FACT_NEVER};

@@ -132,6 +132,21 @@ static void group_run(struct grouping *grouping, uint32_t head) {
   g_array_append_val(grouping->runs, run);
 }
 
+/* An unreachable loop has no way in to start from, so blocks that only continue a run go last. */
+static void group_runs(struct grouping *grouping) {
+  const struct graph *graph = grouping->graph;
+  g_autofree bool *continues_run = g_new0(bool, graph->block_count);
+  for (uint32_t a = 0; a < graph->arc_count; a++) {
+    const struct block *from = &graph->blocks[graph->arcs[a].from];
+    if (from->is_kept && !from->is_live && from->arc_count == 1)
+      continues_run[graph->arcs[a].to] = graph->blocks[graph->arcs[a].to].arrivals == 1;
+  }
+  for (unsigned pass = 0; pass < 2; pass++)
+    for (uint32_t o = 0; o < graph->order_count; o++)
+      if (graph->blocks[graph->order[o]].node == NONE && (pass || !continues_run[graph->order[o]]))
+        group_run(grouping, graph->order[o]);
+}
+
 /* Returns the next arc after `previous` that leaves the run, or NONE. `position` is in its blocks.
  */
 static uint32_t next_leaving_arc(const struct graph *graph, const struct run *run,
@@ -254,9 +269,7 @@ void find_nodes(struct graph *graph, struct function *function) {
   g_autofree uint32_t *arcs_into = g_new0(uint32_t, graph->block_count);
   struct grouping grouping = {graph, g_array_new(false, false, sizeof(uint32_t)), runs, frontier,
                               arcs_into};
-  for (uint32_t o = 0; o < graph->order_count; o++)
-    if (graph->blocks[graph->order[o]].node == NONE)
-      group_run(&grouping, graph->order[o]);
+  group_runs(&grouping);
   graph->node_blocks = (void *)g_array_free(grouping.blocks, false);
 
   /* Up to here a block's node was the index of its run. */
