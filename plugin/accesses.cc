@@ -58,6 +58,7 @@ private:
   void mark_by_kind(tree &expression, bool is_used);
   void mark_address(tree &reference);
   void mark_read(tree &reference);
+  uint32_t mark_source(tree &value);
   void mark_write(tree &assignment, bool is_used);
   void mark_declaration(tree &statement);
   void mark_call(tree &call, bool is_used);
@@ -115,13 +116,28 @@ void access_marker::mark_read(tree &reference) {
     add_before(reference, EVENT_USE, object);
 }
 
+/* Marks a value that is stored. A structure goes straight from its place, since a temporary might
+   not fit on the stack: it is returned, for its use to be marked after the store. */
+uint32_t access_marker::mark_source(tree &value) {
+  if (CONVERT_EXPR_P(value) && AGGREGATE_TYPE_P(TREE_TYPE(value))) /* it drops a qualifier */
+    return mark_source(TREE_OPERAND(value, 0));
+  if (!is_reference(value) || !AGGREGATE_TYPE_P(TREE_TYPE(value)) || is_fixed_place(value)) {
+    mark(value);
+    return model::none;
+  }
+  uint32_t object = m_objects.named_by(value);
+  mark_address(value);
+  return object;
+}
+
 void access_marker::mark_write(tree &assignment, bool is_used) {
   bool is_step = TREE_CODE(assignment) != MODIFY_EXPR && TREE_CODE(assignment) != INIT_EXPR;
   uint32_t object = m_objects.named_by(TREE_OPERAND(assignment, 0));
   mark_address(TREE_OPERAND(assignment, 0));
-  mark(TREE_OPERAND(assignment, 1));
-  if (is_step)
-    add_after(assignment, EVENT_USE, object, is_used);
+  if (TREE_CODE(TREE_OPERAND(assignment, 0)) == RESULT_DECL) /* nothing can follow a return */
+    return mark(TREE_OPERAND(assignment, 1));
+  uint32_t source = mark_source(TREE_OPERAND(assignment, 1));
+  add_after(assignment, EVENT_USE, is_step ? object : source, is_used);
   add_after(assignment, EVENT_DEFINE, object, is_used);
 }
 
@@ -131,7 +147,7 @@ void access_marker::mark_declaration(tree &statement) {
       m_seen.add(variable))
     return;
   uint32_t object = m_objects.named_by(variable);
-  mark(DECL_INITIAL(variable));
+  add_after(statement, EVENT_USE, mark_source(DECL_INITIAL(variable)), false);
   add_after(statement, EVENT_DEFINE, object, false);
 }
 
