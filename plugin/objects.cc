@@ -39,6 +39,16 @@ bool is_va_list(tree type) {
   return false;
 }
 
+/* A store to half of a complex number or to a vector's element leaves the rest to be read. */
+bool has_unseen_reads(tree type) {
+  return TYPE_VOLATILE(type) || TREE_CODE(type) == COMPLEX_TYPE || VECTOR_TYPE_P(type);
+}
+
+/* Whether other functions or pointers can reach the variable. */
+bool is_shared(tree declaration) {
+  return is_global_var(declaration) || TREE_ADDRESSABLE(declaration) || DECL_NONLOCAL(declaration);
+}
+
 tree without_conversions(tree expression) {
   while (CONVERT_EXPR_P(expression) || TREE_CODE(expression) == NON_LVALUE_EXPR)
     expression = TREE_OPERAND(expression, 0);
@@ -51,11 +61,15 @@ uint32_t object_table::add(uint32_t whole, tree key, tree type, const std::strin
   auto [entry, is_new] = m_known.emplace(std::make_pair(whole, key), m_code.objects->len);
   if (!is_new)
     return entry->second;
-  model::object object = {keep(name.c_str()), whole, key == NULL_TREE,
+  model::object object = {keep(name.c_str()),
+                          whole,
+                          key == NULL_TREE,
                           TREE_CODE(type) == ARRAY_TYPE || TREE_CODE(type) == UNION_TYPE,
                           whole != model::none
                               ? at(whole).holds_value_on_entry
-                              : TREE_CODE(key) == PARM_DECL || !auto_var_in_fn_p(key, m_function)};
+                              : TREE_CODE(key) == PARM_DECL || !auto_var_in_fn_p(key, m_function),
+                          key == NULL_TREE || has_unseen_reads(type) ||
+                              (whole != model::none ? at(whole).has_unseen_reads : is_shared(key))};
   g_array_append_val(m_code.objects, object);
   return entry->second;
 }

@@ -185,6 +185,8 @@ void walker::walk_event(gimple *call) {
     begin_condition(mark_at(index).index, number_argument(call, 2), at);
   else if (m_assert_depth == 0)
     add(kind == EVENT_USE ? model::OP_USE : model::OP_DEFINE, index, 0, at);
+  else
+    element<model::object>(m_code.objects, index).has_unseen_reads = true;
 }
 
 void walker::walk_call(gcall *call) {

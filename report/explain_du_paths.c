@@ -6,6 +6,13 @@
 
 #include "report/describe.h"
 
+/* Each decision on the way doubles a pair's du-paths, and a long list would bury the rest. */
+#define DU_PATHS_SHOWN 8
+
+static bool is_summary(const struct explanation *explanation) {
+  return explanation->focus.criterion == CRITERION_COUNT && explanation->focus.line == 0;
+}
+
 static bool never_ran(const struct observation *observation, uint32_t node) {
   return witness_at(observation, &observation->function->nodes[node].visited) == WITNESS_NONE;
 }
@@ -14,7 +21,7 @@ static bool never_ran(const struct observation *observation, uint32_t node) {
 static bool is_folded(const struct explanation *explanation, const struct variable *variable,
                       const struct pair *pair) {
   const struct observation *observation = explanation->observation;
-  return explanation->focus.criterion == CRITERION_COUNT && explanation->focus.line == 0 &&
+  return is_summary(explanation) &&
          (never_ran(observation, pair->use_node) ||
           never_ran(observation, variable->definitions[pair->definition].node));
 }
@@ -29,7 +36,7 @@ void explain_du_paths(const struct explanation *explanation, const struct obliga
   explain_heading(explanation, variable->definitions[variable->pairs[gaps->part].definition].at,
                   what, tally);
 
-  unsigned folded = 0;
+  unsigned folded = 0, first_of_pair = 0;
   for (unsigned g = 0; g < count; g++) {
     const struct pair *pair = &variable->pairs[gaps[g].part];
     if (is_folded(explanation, variable, pair)) {
@@ -37,15 +44,21 @@ void explain_du_paths(const struct explanation *explanation, const struct obliga
       continue;
     }
     if (g == 0 || gaps[g].part != gaps[g - 1].part) {
+      first_of_pair = g;
       g_string_append(output, "  from ");
       describe_pair(output, observation->function, variable, pair);
       g_string_append(output, is_proved(observation->pairs[gaps->owner][gaps[g].part])
                                   ? ": covered, but not by every du-path\n"
                                   : ": not covered\n");
     }
-    g_string_append(output, "    need  ");
-    describe_du_path(output, observation->function, pair, gaps[g].detail);
-    g_string_append_c(output, '\n');
+    if (!is_summary(explanation) || g - first_of_pair < DU_PATHS_SHOWN) {
+      g_string_append(output, "    need  ");
+      describe_du_path(output, observation->function, pair, gaps[g].detail);
+      g_string_append_c(output, '\n');
+    } else if (g + 1 == count || gaps[g + 1].part != gaps[g].part) {
+      g_string_append_printf(output, "    and %u more; --criterion=all-du-paths lists all\n",
+                             g + 1 - first_of_pair - DU_PATHS_SHOWN);
+    }
   }
   if (folded > 0)
     g_string_append_printf(output,

@@ -140,7 +140,8 @@ GArray *find_accesses(const struct graph *graph) {
 /* Saying that a definition is dead is left to cases where nothing else can have read it. */
 static void flag_dead_definitions(const struct flow_variable *variable) {
   struct definition *definitions = (void *)variable->definitions->data;
-  bool is_exact = !variable->object->is_approximate && !variable->has_members;
+  const struct object *object = variable->object;
+  bool is_exact = !object->is_approximate && !object->has_unseen_reads && !variable->has_members;
   for (uint32_t d = 0; d < variable->definitions->len; d++)
     definitions[d].is_dead = is_exact && !definitions[d].is_entry;
   for (uint32_t p = 0; p < variable->pairs->len; p++)

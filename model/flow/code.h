@@ -53,6 +53,7 @@ struct object {
   bool is_pointee; /* *p: no variable, and reading p does not read it */
   bool is_approximate;
   bool holds_value_on_entry;
+  bool has_unseen_reads; /* something other than its uses may read it */
 };
 
 struct code {
