@@ -9,7 +9,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-const char *default_plugin_dir_name(); /* GCC's */
+extern "C" const char *default_plugin_dir_name(); /* GCC's */
 
 EXPORTED int plugin_is_GPL_compatible;
 
