@@ -29,7 +29,7 @@ passing passing_to(tree call, unsigned argument) {
     return {true, false};
   rdwr_map accesses;
   init_attr_rdwr_indices(&accesses, TYPE_ATTRIBUTES(type));
-  const attr_access *access = accesses.get(argument);
+  const attr_access *access = accesses.get(int(argument));
   bool only_writes =
       (access && access->mode == access_write_only && access->ptrarg == argument) ||
       (argument == 0 && is_named(function, {"memset", "memcpy", "memmove", "__memset_chk",
