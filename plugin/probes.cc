@@ -1,5 +1,6 @@
 #include "plugin/probes.h"
 
+#include "plugin/probe_store.h"
 #include "plugin/state.h"
 
 #include "gimple-expr.h"
@@ -7,25 +8,8 @@
 
 namespace {
 
-tree hits, record_vector;
+tree record_vector;
 std::vector<gassign *> set_addresses; /* still counted from the first set, not the first probe */
-
-void declare_hidden(tree declaration) {
-  DECL_EXTERNAL(declaration) = TREE_PUBLIC(declaration) = DECL_ARTIFICIAL(declaration) = true;
-  DECL_IGNORED_P(declaration) = DECL_VISIBILITY_SPECIFIED(declaration) = true;
-  DECL_VISIBILITY(declaration) = VISIBILITY_HIDDEN;
-}
-
-/* No pointer in the program can reach a probe, so its store disturbs no other access. */
-tree hits_array() {
-  if (!hits) {
-    hits = keep(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__structcov_hits"),
-                           build_array_type(unsigned_char_type_node, NULL_TREE)));
-    declare_hidden(hits);
-    DECL_NONALIASED(hits) = TREE_ADDRESSABLE(hits) = true;
-  }
-  return hits;
-}
 
 tree record_vector_function() {
   if (!record_vector) {
@@ -62,7 +46,7 @@ tree build_table(const GArray *numbers) {
   return table;
 }
 
-class inserter {
+class inserter final : statement_sink {
 public:
   inserter(const model::plan &plan, const model::body &body, const model::code &code)
       : m_plan(plan), m_body(body), m_code(code) {}
@@ -72,12 +56,15 @@ public:
 private:
   enum variable_kind { REGISTER, TEMPORARY, KEY };
   tree variable(variable_kind kind, uint32_t index, tree type);
-  tree compute(tree_code operation, tree left, tree right = NULL_TREE, tree type = sizetype);
+  tree compute(tree_code operation, tree left, tree right = NULL_TREE,
+               tree type = sizetype) override;
   tree read(uint32_t source);
   void write(uint32_t target, tree value);
   void add_probe(const model::action &action);
   void add_key_action(const model::action &action);
-  void emit(gimple *statement) { gimple_seq_add_stmt_without_update(&m_sequence, statement); }
+  void emit(gimple *statement) override {
+    gimple_seq_add_stmt_without_update(&m_sequence, statement);
+  }
 
   const model::plan &m_plan;
   const model::body &m_body;
@@ -129,18 +116,7 @@ void inserter::add_probe(const model::action &action) {
       term = compute(MULT_EXPR, term, size_int(action.indexes[i].stride));
     index = compute(PLUS_EXPR, term, index);
   }
-  tree one = build_one_cst(unsigned_char_type_node);
-  if (flag_sanitize & SANITIZE_THREAD) { /* it would report two threads storing 1 as a race */
-    tree address =
-        compute(POINTER_PLUS_EXPR, build_fold_addr_expr(hits_array()), index, ptr_type_node);
-    emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_ATOMIC_STORE_1), 3, address, one,
-                           integer_zero_node));
-    return;
-  }
-  /* GCC would move a plain store out of a loop, or delete it from one that never ends. */
-  tree probe = element_of(hits_array(), index);
-  TREE_THIS_VOLATILE(probe) = TREE_SIDE_EFFECTS(probe) = true;
-  emit(gimple_build_assign(probe, one));
+  emit_probe_store(*this, index, m_body.function.first_probe);
 }
 
 void inserter::add_key_action(const model::action &action) {
@@ -230,8 +206,8 @@ void insert_probes(const model::plan &plan, const model::body &body, const model
 }
 
 void finish_probes(const char *hits_symbol, uint32_t probe_count) {
-  DECL_NAME(hits_array()) = get_identifier(hits_symbol);
+  uint32_t probe_bytes = finish_probe_stores(hits_symbol, probe_count);
   for (gassign *address : set_addresses)
     gimple_assign_set_rhs2(
-        address, size_binop(PLUS_EXPR, gimple_assign_rhs2(address), size_int(probe_count)));
+        address, size_binop(PLUS_EXPR, gimple_assign_rhs2(address), size_int(probe_bytes)));
 }

@@ -1,5 +1,6 @@
 #include "plugin/settings.h"
 
+#include "plugin/probe_store.h"
 #include "plugin/state.h"
 
 #include "opts.h"
@@ -65,15 +66,20 @@ bool read_arguments(const plugin_name_args &plugin) {
   for (int a = 0; a < plugin.argc; a++) {
     std::string key = plugin.argv[a].key;
     const char *value = plugin.argv[a].value;
-    if (key != "criteria" && key != "include" && key != "exclude" && key != "du-path-limit") {
-      error("structcov: unknown argument %qs; the known ones are criteria, include, exclude and "
-            "du-path-limit",
+    if (key != "criteria" && key != "include" && key != "exclude" && key != "du-path-limit" &&
+        key != "probes") {
+      error("structcov: unknown argument %qs; the known ones are criteria, include, exclude, "
+            "probes and du-path-limit",
             key.c_str());
       return false;
     }
     if (!value || !*value) {
       error("structcov: %<-fplugin-arg-%s-%s%> needs a value", plugin.base_name, key.c_str());
       return false;
+    }
+    if (key == "probes") {
+      is_valid &= choose_probe_size(value);
+      continue;
     }
     if (key == "du-path-limit") {
       is_valid &= read_limit(value, unit->du_path_limit);
@@ -117,12 +123,17 @@ void record_options(GString *inputs) {
   structcov.unit->options = list_of(words);
 }
 
+/* A sign is a place that only the build system writes to, never a name that a user might choose. */
 bool is_throwaway_program() {
-  g_autofree char *source = g_canonicalize_filename(main_input_filename, nullptr);
   g_autofree char *output = g_canonicalize_filename(aux_base_name ? aux_base_name : ".", nullptr);
-  for (const char *sign :
-       {"/conftest.c", "/CMakeTmp/", "/CMakeScratch/", "/CompilerIdC", "/meson-private/"})
-    if (strstr(source, sign) || strstr(output, sign))
+  for (const char *place :
+       {"*/CMakeFiles/cmTC_?????.dir/*", "*/CMakeFiles/CMakeTmp/*", "*/CMakeFiles/CMakeScratch/*",
+        "*/CMakeFiles/*/CompilerId*/*CompilerId", "*/CMakeFiles/_CMakeLTOTest-*/*",
+        "*/meson-private/sanitycheck*", "*/meson-private/tmp*/*"})
+    if (g_pattern_match_simple(place, output))
       return true;
-  return false;
+  /* confdefs.h exists only while configure runs. */
+  return (starts_with_any(main_input_filename, {"conftest", "conftstm"}) &&
+          g_file_test("confdefs.h", G_FILE_TEST_EXISTS)) ||
+         strcmp(main_input_filename, "/dev/null") == 0;
 }

@@ -3,11 +3,13 @@
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
 #include "plugin/markers.h"
+#include "plugin/probe_store.h"
 #include "plugin/probes.h"
 #include "plugin/settings.h"
 #include "plugin/sources.h"
 #include "plugin/state.h"
 
+#include "output.h"
 #include "version.h"
 
 namespace {
@@ -76,6 +78,7 @@ void describe_unit() {
   unit->directory = keep(directory);
   g_autoptr(GString) inputs = g_string_new(nullptr);
   record_options(inputs);
+  g_string_append(inputs, probes_are_bits() ? "probes=bits\n" : "");
   finish_sources(inputs);
   unit->fingerprint = model::fingerprint_unit(unit, inputs);
   sidecar = model::sidecar_format(unit);
@@ -84,14 +87,19 @@ void describe_unit() {
 void add_runtime() {
   g_autoptr(GError) failure = nullptr;
   g_autofree char *symbol = model::linkage_hits_symbol(structcov.unit);
-  g_autofree char *assembly =
-      model::linkage_assembly(structcov.unit, sidecar, POINTER_SIZE / BITS_PER_UNIT, &failure);
+  g_autofree char *assembly = runtime_assembly(structcov.unit, sidecar, &failure);
   if (!assembly) {
     error("structcov: %s", failure->message);
     return;
   }
   finish_probes(symbol, structcov.unit->probe_count);
   symtab->finalize_toplevel_asm(build_string(strlen(assembly) + 1, assembly));
+}
+
+/* For an object that gets no runtime, or whose assembly waits for the link. */
+void embed_sidecar_alone() {
+  g_autofree char *assembly = model::linkage_sidecar_assembly(structcov.unit, sidecar);
+  (void)fputs(assembly, asm_out_file);
 }
 
 } // namespace
@@ -113,8 +121,11 @@ void instrument_unit() {
 }
 
 void write_sidecar() {
-  if (!sidecar)
+  bool has_runtime = sidecar != nullptr;
+  if (!has_runtime)
     describe_unit();
+  if (!has_runtime || (flag_generate_lto && !flag_fat_lto_objects))
+    embed_sidecar_alone();
   std::string path = std::string(aux_base_name) + SIDECAR_SUFFIX;
   gsize size;
   const char *text = static_cast<const char *>(g_bytes_get_data(sidecar, &size));

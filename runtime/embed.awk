@@ -2,6 +2,7 @@
 #
 # Every section joins one COMDAT group, so the linker keeps one copy. Every label gets a prefix, so
 # none clashes with the unit's own. What only slows the assembler is dropped.
+# Sections are named .text and so on, followed by the variable `suffix`.
 
 function renamed(text,    done, word) {
   done = ""
@@ -20,10 +21,10 @@ function enter(name, flags, type) {
 }
 
 function enter_like(name) {
-  if (name ~ /^\.text/) enter(".text.__structcov", "ax", "progbits")
-  else if (name ~ /^\.rodata/) enter(".rodata.__structcov", "a", "progbits")
-  else if (name ~ /^\.data/) enter(".data.__structcov", "aw", "progbits")
-  else if (name ~ /^\.bss/) enter(".bss.__structcov", "aw", "nobits")
+  if (name ~ /^\.text/) enter(".text" suffix, "ax", "progbits")
+  else if (name ~ /^\.rodata/) enter(".rodata" suffix, "a", "progbits")
+  else if (name ~ /^\.data/) enter(".data" suffix, "aw", "progbits")
+  else if (name ~ /^\.bss/) enter(".bss" suffix, "aw", "nobits")
   else if (name ~ /^\.(init|fini)_array/) enter(name, "aw", substr(name, 2, 10))
   else if (name !~ /^\.note/) {
     print "embed.awk: unexpected section " name > "/dev/stderr"
@@ -41,7 +42,9 @@ NR == FNR {
 
 $1 ~ /^\.(text|data|bss)$/ { enter_like($1); next }
 $1 == ".section" { sub(/,.*/, "", $2); enter_like($2); next }
-is_dropped || NF == 0 || /^[ \t]*#/ || $1 ~ /^\.(file|ident|cfi_)/ || /^\.LF[BE][0-9]+:/ { next }
+is_dropped || NF == 0 || /^[ \t]*[#@]/ || $1 ~ /^\.(file|ident|cfi_)/ || /^\.LF[BE][0-9]+:/ { next }
+# The unit that carries the runtime chooses the core and the calling convention.
+$1 ~ /^\.(cpu|arch|fpu|eabi_attribute)$/ { next }
 $1 ~ /^\.(globl|hidden)$/ && $2 in labels { next }
 $1 ~ /^\.(string|ascii|pushsection)$/ { print; next }
 /^[^ \t]+:/ { print renamed($0); next }

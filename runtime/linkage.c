@@ -7,6 +7,7 @@
 
 #include "model/decision.h"
 #include "runtime/core/descriptor.h"
+#include "runtime/core/dump_format.h"
 #include "runtime/embedded_sidecar.h"
 
 #include <string.h>
@@ -19,6 +20,8 @@ G_STATIC_ASSERT(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
   __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection")
 EMBED(runtime_for_4_byte_pointers, "embedded4.s");
 EMBED(runtime_for_8_byte_pointers, "embedded8.s");
+EMBED(runtime_for_cortex_m, "cortex_m.s");
+EMBED(set_bit_for_cortex_m, "runtime/cortex_m/set_bit.s");
 
 /* The assembler has no directive that restores a syntax, and under link-time optimization the
    unit's options do not tell which is in force. But `push 1` is two bytes long only in Intel's. */
@@ -60,13 +63,12 @@ static void enter_section(GString *out, const char *name, const char *attributes
   g_string_append_printf(out, ".section %s,%s,%s,comdat\n", name, attributes, group);
 }
 
-static void append_hits(GString *out, const struct unit *unit, const char *symbol) {
-  uint64_t size = (uint64_t)unit->probe_count + unit->set_size;
+static void append_hits(GString *out, const char *symbol, uint64_t size, int alignment) {
   g_string_append_printf(out,
                          ".globl %1$s\n.hidden %1$s\n.type %1$s,%%object\n"
                          ".size %1$s,%2$" G_GUINT64_FORMAT "\n"
                          ".balign %3$d\n%1$s: .zero %2$" G_GUINT64_FORMAT "\n.balign %3$d\n",
-                         symbol, MAX(size, 1), HITS_ALIGNMENT);
+                         symbol, MAX(size, 1), alignment);
 }
 
 /* Appends each struct set_descriptor, and returns how many there are. */
@@ -84,13 +86,17 @@ static uint32_t append_sets(GString *out, const struct unit *unit) {
   return count;
 }
 
+static void append_source(GString *out, const struct unit *unit) {
+  const char *source = unit->source_count > 0 ? unit->sources[0].path : "";
+  append_bytes(out, source, strlen(source) + 1);
+}
+
 static void append_descriptor(GString *out, const struct unit *unit, const char *symbol) {
   enter_section(out, ".rodata.__structcov_unit", "\"aG\",%progbits", symbol);
   g_string_append_printf(out, ".balign 4\n.L%s_sets:\n", symbol);
   uint32_t set_count = append_sets(out, unit);
   g_string_append_printf(out, ".L%s_source:\n", symbol);
-  const char *source = unit->source_count > 0 ? unit->sources[0].path : "";
-  append_bytes(out, source, strlen(source) + 1);
+  append_source(out, unit);
 
   enter_section(out, DESCRIPTOR_SECTION, "\"aGR\",%progbits", symbol);
   g_string_append(out, ".balign 4\n");
@@ -121,6 +127,14 @@ char *linkage_hits_symbol(const struct unit *unit) {
   return g_string_free(symbol, false);
 }
 
+char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar) {
+  g_autofree char *symbol = linkage_hits_symbol(unit);
+  GString *out = g_string_new(".pushsection .text\n");
+  append_sidecar(out, unit, sidecar, symbol);
+  g_string_append(out, ".popsection\n");
+  return g_string_free(out, false);
+}
+
 char *linkage_assembly(const struct unit *unit, GBytes *sidecar, unsigned pointer_size,
                        GError **error) {
   const char *runtime = pointer_size == 8   ? runtime_for_8_byte_pointers
@@ -139,8 +153,52 @@ char *linkage_assembly(const struct unit *unit, GBytes *sidecar, unsigned pointe
   g_string_append_printf(out, ".ifndef %s\n", symbol);
   g_string_append_printf(out, ".pushsection " HITS_SECTION ",\"awGR\",%%nobits,%s,comdat\n",
                          symbol);
-  append_hits(out, unit, symbol);
+  append_hits(out, symbol, (uint64_t)unit->probe_count + unit->set_size, HITS_ALIGNMENT);
   append_descriptor(out, unit, symbol);
+  append_sidecar(out, unit, sidecar, symbol);
+  g_string_append(out, ".popsection\n.endif\n");
+  return g_string_free(out, false);
+}
+
+uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits) {
+  return are_bits ? (probe_count + 7) / 8 : probe_count;
+}
+
+/* Appends a struct firmware_unit. */
+static void append_firmware_unit(GString *out, const struct unit *unit, const char *symbol,
+                                 uint32_t hits_size, bool are_bits) {
+  enter_section(out, DESCRIPTOR_SECTION, "\"aGR\",%progbits", symbol);
+  g_string_append_printf(out, ".balign 4\n1: .long %u,2f-1b,%s,%u,%u,%u\n", FIRMWARE_MAGIC, symbol,
+                         hits_size, unit->probe_count, unit->set_size);
+  append_bytes(out, unit->fingerprint.bytes, FINGERPRINT_SIZE);
+  g_string_append_printf(out, ".long %d\n", are_bits ? 8 : 1);
+  append_source(out, unit);
+  g_string_append(out, ".balign 4\n2:\n");
+}
+
+static void append_set_bit(GString *out, const char *symbol) {
+  enter_section(out, ".text", "\"axG\",%progbits", symbol);
+  g_string_append_printf(out,
+                         ".syntax unified\n.balign 4\n.globl %1$s%2$s\n.hidden %1$s%2$s\n"
+                         ".thumb_func\n%1$s%2$s:\n%3$s.long %1$s\n",
+                         symbol, SET_BIT_SUFFIX, set_bit_for_cortex_m);
+}
+
+/* Every linker script places .text, .rodata and .bss, and all start-up code clears .bss. */
+char *linkage_firmware_assembly(const struct unit *unit, GBytes *sidecar, bool are_bits,
+                                bool has_exclusives) {
+  g_autofree char *symbol = linkage_hits_symbol(unit);
+  uint32_t hits_size =
+      linkage_probe_bytes(unit->probe_count, are_bits) + unit->set_size + FIRMWARE_GUARD_SIZE;
+  GString *out = g_string_new(NULL);
+  g_string_append_printf(out, ".set .Lstructcov_has_exclusives,%d\n", has_exclusives);
+  append_runtime(out, runtime_for_cortex_m);
+  g_string_append_printf(out, ".ifndef %1$s\n.pushsection .bss,\"awG\",%%nobits,%1$s,comdat\n",
+                         symbol);
+  append_hits(out, symbol, hits_size, 2); /* a store relies on which addresses are odd */
+  append_firmware_unit(out, unit, symbol, hits_size, are_bits);
+  if (are_bits && unit->probe_count > 0)
+    append_set_bit(out, symbol);
   append_sidecar(out, unit, sidecar, symbol);
   g_string_append(out, ".popsection\n.endif\n");
   return g_string_free(out, false);

@@ -17,4 +17,17 @@ char *linkage_hits_symbol(const struct unit *unit);
 char *linkage_assembly(const struct unit *unit, GBytes *sidecar, unsigned pointer_size,
                        GError **error);
 
+/* Returns assembly for the sidecar's copy alone. Free it with g_free. */
+char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar);
+
+/* What a unit's function that sets a probe's bit adds to the name of its bytes. */
+#define SET_BIT_SUFFIX "_set"
+
+/* Returns how many of a unit's bytes come before its vector sets. */
+uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits);
+
+/* As linkage_assembly, for Cortex-M firmware. `has_exclusives` says that the core has LDREXB. */
+char *linkage_firmware_assembly(const struct unit *unit, GBytes *sidecar, bool are_bits,
+                                bool has_exclusives);
+
 #endif

@@ -24,7 +24,23 @@ $(BUILD)/runtime/embedded%.s: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/embe
 			exit; \
 		fi; \
 	done
+	awk -v suffix=.__structcov -f runtime/embed.awk $@.whole $@.whole >$@
+
+# ARMv6-M code without floating point runs on every Cortex-M, under either calling convention.
+BARE_METAL := $(if $(filter arm-none-eabi,$(shell $(TARGET_CC) -dumpmachine)),1,0)
+PROJECT_CXXFLAGS += -DSTRUCTCOV_BARE_METAL=$(BARE_METAL)
+CORTEX_M_SOURCES := $(wildcard runtime/core/*.c runtime/cortex_m/*.c)
+CORTEX_M_FLAGS := $(filter-out -fPIC -fdata-sections,$(RUNTIME_FLAGS)) -march=armv6s-m -mthumb \
+	-mfloat-abi=soft -fno-jump-tables
+
+# Empty for any other compiler.
+$(BUILD)/runtime/cortex_m.s: $(CORTEX_M_SOURCES) $(RUNTIME_HEADERS) runtime/embed.awk runtime/rules.mk
+	@mkdir -p $(@D)
+	@: >$@.whole
+	$(if $(filter 1,$(BARE_METAL)),$(TARGET_CC) $(CORTEX_M_FLAGS) \
+		$(addprefix -include ,$(CORTEX_M_SOURCES)) -S -xc /dev/null -o $@.whole)
 	awk -f runtime/embed.awk $@.whole $@.whole >$@
 
-$(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s
+$(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s \
+	$(BUILD)/runtime/cortex_m.s runtime/cortex_m/set_bit.s
 $(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime

@@ -36,4 +36,29 @@ void __structcov_end_test(int passed) __attribute__((__visibility__("hidden")));
 
 #endif
 
+/* Firmware only; elsewhere these too compile to nothing, so one test source serves host and target.
+
+     STRUCTCOV_SET_OUTPUT(write_byte);   void write_byte(char): tests now dump their hits through it
+     STRUCTCOV_DUMP();                   writes the hits so far, and keeps them
+     STRUCTCOV_CLEAR();                  forgets them
+
+   A test's name must stay valid until the test ends. */
+#if defined __STRUCTCOV__ && defined __arm__ && !defined __linux__
+
+void __structcov_set_output(void (*write_byte)(char)) __attribute__((__visibility__("hidden")));
+void __structcov_dump(void) __attribute__((__visibility__("hidden")));
+void __structcov_clear(void) __attribute__((__visibility__("hidden")));
+
+#define STRUCTCOV_SET_OUTPUT(write_byte) __structcov_set_output(write_byte)
+#define STRUCTCOV_DUMP() __structcov_dump()
+#define STRUCTCOV_CLEAR() __structcov_clear()
+
+#else
+
+#define STRUCTCOV_SET_OUTPUT(write_byte) ((void)(write_byte))
+#define STRUCTCOV_DUMP() ((void)0)
+#define STRUCTCOV_CLEAR() ((void)0)
+
+#endif
+
 #endif

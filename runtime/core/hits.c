@@ -37,7 +37,7 @@ static unsigned first_slot(const uint8_t *key, unsigned key_size, unsigned capac
   uint32_t hash = 0;
   for (unsigned i = 0; i < key_size; i++)
     hash = (hash + key[i] + 1) * UINT32_C(0x9e3779b1);
-  return (unsigned)((uint64_t)hash * capacity >> 32);
+  return (hash >> 16) * capacity >> 16; /* Cortex-M0 has no wider product */
 }
 
 void __structcov_record_vector(uint8_t *set, unsigned capacity, const uint8_t *key,
