@@ -14,7 +14,7 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -w)
 
 PLUGIN_PACKAGES := glib-2.0 libxml-2.0 libzstd
-COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson libzstd
+COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson libzstd libelf
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 package_libraries = $(shell pkg-config --libs $(1))
 GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
@@ -42,6 +42,17 @@ all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 $(BUILD)/%-packages.checked: scripts/packages.txt
 	@TARGET_CC='$(TARGET_CC)' scripts/packages check $*
 	@mkdir -p $(@D) && touch $@
+
+# What was built for one compiler is built again for another.
+TARGET_IDENTITY := $(GCC_PLUGIN_DIR) $(shell LC_ALL=C $(TARGET_CC) -v 2>&1 | tail -n 1)
+ifneq ($(file <$(BUILD)/target-compiler),$(TARGET_IDENTITY))
+.PHONY: $(BUILD)/target-compiler
+endif
+$(BUILD)/target-compiler:
+	@mkdir -p $(@D) && echo '$(TARGET_IDENTITY)' >$@
+$(BUILD)/build-packages.checked $(PLUGIN_OBJECTS): $(BUILD)/target-compiler
+$(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s $(BUILD)/runtime/cortex_m.s: \
+	$(BUILD)/target-compiler
 
 $(BUILD)/%.o: %.c | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)

@@ -210,7 +210,7 @@ struct function {
 };
 
 struct source {
-  const char *path;   /* absolute, after prefix maps; any bytes, not only UTF-8 */
+  const char *path;   /* absolute, as it was compiled; any bytes, not only UTF-8 */
   const char *sha256; /* in hex; NULL for a name that only #line gave */
   bool is_excluded;   /* it defines functions that the include and exclude globs left out */
 };

@@ -4,9 +4,18 @@
 
 extern "C" void _cpp_push_token_context(cpp_reader *, cpp_hashnode *, const cpp_token *, unsigned);
 
+/* Without the folders, which a package manager may rewrite when it installs the compiler. */
+static std::string configuration_of(const plugin_gcc_version *version) {
+  g_auto(GStrv) words = g_strsplit(version->configuration_arguments, " ", -1);
+  std::string configuration = version->basever;
+  for (char **word = words; *word; word++)
+    if (!strchr(*word, '/'))
+      configuration += std::string(" ") + *word;
+  return configuration;
+}
+
 std::string version_mismatch(const plugin_gcc_version *running) {
-  if (strcmp(running->basever, gcc_version.basever) == 0 &&
-      strcmp(running->configuration_arguments, gcc_version.configuration_arguments) == 0)
+  if (configuration_of(running) == configuration_of(&gcc_version))
     return "";
   return std::string("this plugin was built for GCC ") + gcc_version.basever +
          " (" STRUCTCOV_TARGET "), but another compiler, GCC " + running->basever +

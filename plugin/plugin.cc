@@ -6,6 +6,7 @@
      the unit is compiled  the sidecar is written
 
    Gimplifying here, and not in a pass, reaches the functions that GCC would discard unused. */
+#include "plugin/cache_key.h"
 #include "plugin/compat.h"
 #include "plugin/markers.h"
 #include "plugin/settings.h"
@@ -70,6 +71,21 @@ void finish_unit(void *, void *) {
     write_sidecar();
 }
 
+/* The link may run without the plugin, so what it is not to warn about has to be in the object. */
+void silence_link(void *, void *) {
+  if (!flag_generate_lto || structcov.marking.bodies->len == 0)
+    return;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+    function *code = DECL_STRUCT_FUNCTION(node->decl);
+    basic_block block;
+    if (code && code->cfg)
+      FOR_EACH_BB_FN(block, code)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      gsi_stmt(at)->no_warning = true;
+  }
+}
+
 void start_measuring() {
   structcov.marking = {structcov.unit->strings, g_array_new(false, false, sizeof(model::mark)),
                        g_ptr_array_new(), (structcov.unit->groups & model::GROUP_DATA_FLOW) != 0,
@@ -84,6 +100,7 @@ void start_measuring() {
   register_callback(plugin_name, PLUGIN_FINISH_PARSE_FUNCTION, finish_function, nullptr);
   register_callback(plugin_name, PLUGIN_FINISH_DECL, finish_declaration, nullptr);
   register_callback(plugin_name, PLUGIN_FINISH_TYPE, finish_type, nullptr);
+  register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, silence_link, nullptr);
 }
 
 bool is_linking() { return strcmp(lang_hooks.name, "GNU GIMPLE") == 0; }
@@ -103,12 +120,13 @@ void start_unit(void *, void *) {
 
 /* The first "file" that the preprocessor enters is the one for built-in macros, unless the input
    has been preprocessed already. */
-void define_macro(void *name, void *) {
-  static bool is_defined;
-  if (is_defined || *static_cast<const char *>(name) != '<' ||
+void start_preprocessing(void *name, void *) {
+  static bool has_started;
+  if (has_started || *static_cast<const char *>(name) != '<' ||
       cpp_get_options(parse_in)->preprocessed)
     return;
-  is_defined = true;
+  has_started = true;
+  extend_cache_key();
   if (lang_GNU_C() && !is_throwaway_program())
     cpp_define(parse_in, "__STRUCTCOV__=1");
 }
@@ -141,7 +159,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   register_callback(plugin_name, PLUGIN_INFO, nullptr, &info);
   register_callback(plugin_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
                     const_cast<ggc_root_tab *>(roots));
-  register_callback(plugin_name, PLUGIN_INCLUDE_FILE, define_macro, nullptr);
+  register_callback(plugin_name, PLUGIN_INCLUDE_FILE, start_preprocessing, nullptr);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, declare_attribute, nullptr);
   register_callback(plugin_name, PLUGIN_START_UNIT, start_unit, nullptr);
   return 0;

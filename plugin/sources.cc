@@ -62,6 +62,19 @@ bool matches_any(model::string_list globs, const char *path) {
   return false;
 }
 
+/* Returns the file that holds the text at a place, whatever #line calls it. */
+const char *holding_file(location_t at) {
+  const line_map_ordinary *map;
+  linemap_resolve_location(line_table, at, LRK_MACRO_EXPANSION_POINT, &map);
+  if (!map || MAIN_FILE_P(map))
+    return main_input_filename;
+  location_t included_at = linemap_included_from(map);
+  while (map > LINEMAPS_ORDINARY_MAP_AT(line_table, 0) &&
+         (map->reason != LC_ENTER || linemap_included_from(map) != included_at))
+    map--;
+  return LINEMAP_FILE(map);
+}
+
 const char *checksum_of(const char *text, size_t size) {
   g_autofree char *hex =
       g_compute_checksum_for_data(G_CHECKSUM_SHA256, reinterpret_cast<const guchar *>(text), size);
@@ -99,12 +112,17 @@ bool is_in_scope(location_t at) {
   if (in_system_header_at(
           linemap_resolve_location(line_table, at, LRK_MACRO_EXPANSION_POINT, nullptr)))
     return false;
-  uint32_t index = place_of(at).source;
-  model::source &source = files[index].source;
   const model::unit *unit = structcov.unit;
-  source.is_excluded = matches_any(unit->excludes, source.path) ||
-                       (*unit->includes && !matches_any(unit->includes, source.path));
-  return !source.is_excluded;
+  if (!*unit->includes && !*unit->excludes)
+    return true;
+  uint32_t named = place_of(at).source, holding = index_of(holding_file(at));
+  auto matches = [=](model::string_list globs) {
+    return matches_any(globs, files[named].source.path) ||
+           matches_any(globs, files[holding].source.path);
+  };
+  bool is_excluded = matches(unit->excludes) || (*unit->includes && !matches(unit->includes));
+  files[named].source.is_excluded |= is_excluded;
+  return !is_excluded;
 }
 
 void finish_sources(GString *inputs) {

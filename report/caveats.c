@@ -42,6 +42,9 @@ GArray *omissions_of(const struct project *project) {
   const GPtrArray *unknown = runs_sources_without_sidecar(project->runs);
   for (unsigned s = 0; s < unknown->len; s++)
     omit(omissions, unknown->pdata[s], "it is in a program that ran, but no sidecar was found");
+  for (unsigned s = 0; s < project->obsolete_sources->len; s++)
+    omit(omissions, project->obsolete_sources->pdata[s],
+         "only an out-of-date archive or program holds it");
 
   g_array_sort(omissions, compare_omissions);
   for (unsigned i = omissions->len; i-- > 1;) {

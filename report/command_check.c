@@ -9,6 +9,7 @@
 static const struct usage usage = {
     .command = "check",
     .operands = "[PATH...]",
+    .loads_project = true,
     .summary = "Exits with 1 unless the coverage under each PATH (default: .) meets every minimum.",
     .example = "structcov check --min mcdc=100 --min all-du-paths=80 build"};
 

@@ -11,6 +11,7 @@
 static const struct usage usage = {
     .command = "explain",
     .operands = "FILE[:LINE]|FUNCTION [PATH...]",
+    .loads_project = true,
     .summary = "Tells what the tests miss in a file, line or function, from the sidecars and runs\n"
                "under each PATH (default: .).",
     .example = "structcov explain src/brake.c:41 build\n"
@@ -64,6 +65,11 @@ static bool touches(const struct source_function *source, struct focus focus) {
   const struct function *function = function_of(source);
   if (file_at(source, function->at) == focus.file &&
       (focus.line == 0 || (function->at.line <= focus.line && focus.line <= function->last_line)))
+    return true;
+  /* #line may give all of a file's functions to names that are no files. */
+  const struct copy *copy = source->copies;
+  if (focus.line == 0 && copy->files[0] == focus.file &&
+      !copy->unit->sources[function->at.source].sha256)
     return true;
   /* #include and #line can put part of a body into another file. */
   for (uint32_t s = 0; s < function->statement_count; s++) {

@@ -16,6 +16,7 @@ static const struct {
 static const struct usage usage = {
     .command = "report",
     .operands = "[PATH...]",
+    .loads_project = true,
     .summary = "Reports the coverage of the sidecars and runs under each PATH (default: .).",
     .example = "structcov report --format=json -o coverage.json build"};
 

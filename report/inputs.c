@@ -1,4 +1,4 @@
-/* Searches folders for sidecars and run files. */
+/* Searches folders for sidecars, run files and compiled files. */
 #include "report/inputs.h"
 
 #include <errno.h>
@@ -27,6 +27,15 @@ static GPtrArray *list_for(struct inputs *found, const char *path) {
   return g_str_has_suffix(path, RUN_FILE_SUFFIX) ? found->runs : NULL;
 }
 
+/* Going by name and mode saves opening every file of a large tree. */
+static bool may_be_binary(const FTSENT *entry) {
+  static const char *const suffixes[] = {"o",  "obj", "lo",  "os",  "a",   "lib",
+                                         "so", "ko",  "elf", "axf", "out", NULL};
+  const char *dot = strrchr(entry->fts_name, '.');
+  return (entry->fts_statp->st_mode & S_IXUSR) || strstr(entry->fts_name, ".so.") ||
+         (dot && g_strv_contains(suffixes, dot + 1));
+}
+
 static bool visit(struct search *search, FTS *tree, FTSENT *entry, GError **error) {
   const char *path = entry->fts_path;
   if (g_str_has_prefix(path, "./") && path[2] != '\0' && path[2] != '/')
@@ -49,9 +58,12 @@ static bool visit(struct search *search, FTS *tree, FTSENT *entry, GError **erro
     return !(list || is_named) || fail(error, "cannot read %s: %s", path,
                                        g_strerror(entry->fts_errno ? entry->fts_errno : ENOENT));
   default:
+    if (!list && entry->fts_info == FTS_F && may_be_binary(entry))
+      list = search->found->binaries;
     if (!list)
-      return !is_named || fail(error, "%s is not a folder, a sidecar (*%s) or a run file (*%s)",
-                               path, SIDECAR_SUFFIX, RUN_FILE_SUFFIX);
+      return !is_named ||
+             fail(error, "%s is not a folder, a sidecar (*%s), a run file (*%s) or a compiled file",
+                  path, SIDECAR_SUFFIX, RUN_FILE_SUFFIX);
     if (entry->fts_info != FTS_F)
       return fail(error, "%s is not a regular file", path);
     if (is_first_visit(search, entry->fts_statp))
@@ -85,17 +97,20 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   g_autoptr(Inputs) found = g_new(struct inputs, 1);
   found->sidecars = g_ptr_array_new_with_free_func(g_free);
   found->runs = g_ptr_array_new_with_free_func(g_free);
+  found->binaries = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct search search = {found, visited};
   if (!search_trees(&search, paths && paths[0] ? paths : current_folder, error))
     return NULL;
   g_ptr_array_sort(found->sidecars, compare_paths);
   g_ptr_array_sort(found->runs, compare_paths);
+  g_ptr_array_sort(found->binaries, compare_paths);
   return g_steal_pointer(&found);
 }
 
 void inputs_free(struct inputs *inputs) {
   g_ptr_array_unref(inputs->sidecars);
   g_ptr_array_unref(inputs->runs);
+  g_ptr_array_unref(inputs->binaries);
   g_free(inputs);
 }

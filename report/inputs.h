@@ -1,4 +1,4 @@
-/* Finds the sidecars and run files under the PATHs of a command line. */
+/* Finds the sidecars, run files and compiled files under the PATHs of a command line. */
 #ifndef REPORT_INPUTS_H
 #define REPORT_INPUTS_H
 
@@ -8,10 +8,11 @@
 struct inputs {
   GPtrArray *sidecars; /* *.scov.xml */
   GPtrArray *runs;     /* *.scov */
+  GPtrArray *binaries; /* by name or mode, may be an object, archive, library or program */
 };
 
 /* Searches each of the NULL-terminated `paths` recursively, or "." if there are none. Returns NULL
-   with an error if a path is missing, unreadable, or a file of neither kind. */
+   with an error if a path is missing, unreadable, or a file of none of these kinds. */
 struct inputs *inputs_find(char *const *paths, GError **error);
 void inputs_free(struct inputs *inputs);
 

@@ -1,6 +1,8 @@
 /* Parses a command's options with GOption. */
 #include "report/options.h"
 
+#include "report/project.h"
+
 int usage_error(const struct usage *usage, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -30,6 +32,8 @@ GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int 
   g_option_context_set_strict_posix(context, usage->stops_at_operand);
   if (entries)
     g_option_context_add_main_entries(context, entries, NULL);
+  if (usage->loads_project)
+    g_option_context_add_main_entries(context, project_options, NULL);
   g_option_context_add_main_entries(context, remaining, NULL);
 
   /* GOption rearranges the list that it is given. */

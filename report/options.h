@@ -9,6 +9,7 @@ struct usage {
   const char *operands; /* "[PATH...]" */
   const char *summary;
   const char *example;   /* whole command lines, one to a line */
+  bool loads_project;    /* it also takes project_options */
   bool stops_at_operand; /* what follows the first operand is never an option */
 };
 

@@ -1,59 +1,55 @@
 /* Loads sidecars and runs. */
 #include "report/project.h"
 
-#include <string.h>
-
 #include "model/sidecar.h"
-#include "report/inputs.h"
-#include "report/parallel.h"
+#include "report/units.h"
 
-struct loading {
-  const GPtrArray *paths;
-  struct unit **units;
-};
+static char *root_option;
 
-static bool load_sidecar(unsigned index, void *data, GError **error) {
-  const struct loading *loading = data;
-  const char *path = loading->paths->pdata[index];
-  g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
-  if (!file)
+const GOptionEntry project_options[] = {{"root", 0, 0, G_OPTION_ARG_FILENAME, (void *)&root_option,
+                                         "The sources are now in this folder", "FOLDER"},
+                                        {0}};
+
+static bool load_units(struct project *project, const struct inputs *inputs, GError **error) {
+  if (root_option && !g_file_test(root_option, G_FILE_TEST_IS_DIR))
+    return fail(error, "--root %s is not a folder", root_option);
+  g_autofree char *root = root_option ? resolved_path(root_option) : NULL;
+  project->origins = units_load(inputs, root, project->obsolete_sources, error);
+  if (!project->origins)
     return false;
-  g_autoptr(GBytes) xml = g_mapped_file_get_bytes(file);
-  loading->units[index] = sidecar_parse(xml, path, error);
-  return loading->units[index];
-}
-
-static unsigned hash_unit(const void *unit) {
-  unsigned hash;
-  memcpy(&hash, &((const struct unit *)unit)->fingerprint, sizeof hash);
-  return hash;
-}
-
-static gboolean units_are_same(const void *left, const void *right) {
-  const struct unit *a = left;
-  const struct unit *b = right;
-  return memcmp(&a->fingerprint, &b->fingerprint, FINGERPRINT_SIZE) == 0 &&
-         strcmp(a->sources[0].path, b->sources[0].path) == 0;
-}
-
-/* Adds the distinct units to the project, and the path of each to `kept`. */
-static bool load_units(struct project *project, const GPtrArray *paths, GPtrArray *kept,
-                       GError **error) {
-  g_autofree struct unit **units = g_new0(struct unit *, paths->len);
-  bool is_ok = parallel_for(paths->len, load_sidecar, &(struct loading){paths, units}, error);
-  g_autoptr(GHashTable) distinct = g_hash_table_new(hash_unit, units_are_same);
-  for (unsigned u = 0; u < paths->len; u++) {
-    if (!is_ok || g_hash_table_contains(distinct, units[u])) {
-      unit_free(units[u]);
-      continue;
-    }
-    g_hash_table_add(distinct, units[u]);
-    g_ptr_array_add(project->units, units[u]);
-    g_ptr_array_add(kept, paths->pdata[u]);
-    if (units[u]->function_count > 0)
-      project->groups |= units[u]->groups;
+  if (project->origins->len == 0 && project->obsolete_sources->len > 0)
+    return fail(error, "%s is missing; name the folder that holds the sources with --root",
+                (const char *)project->obsolete_sources->pdata[0]);
+  if (project->origins->len == 0)
+    return fail(error, "found no sidecar (*" SIDECAR_SUFFIX "), so no obligations; compile with "
+                       "-fplugin=structcov.so and name the folder that holds the objects");
+  for (unsigned u = 0; u < project->origins->len; u++) {
+    struct unit *unit = ((struct origin *)project->origins->pdata[u])->unit;
+    g_ptr_array_add(project->units, unit);
+    if (unit->function_count > 0)
+      project->groups |= unit->groups;
   }
-  return is_ok;
+  return true;
+}
+
+/* A run of another build may know a main source by its path before or after any of the moves. */
+static void add_source_aliases(const struct project *project) {
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  const GPtrArray *origins = project->origins;
+  for (unsigned m = 0; m < origins->len; m++) {
+    const struct origin *moved = origins->pdata[m];
+    struct move back = {moved->move.to, moved->move.from};
+    if (!back.from)
+      continue;
+    runs_add_source_alias(project->runs, moved->sources[0]);
+    if (!g_hash_table_add(seen, g_strjoin("\n", back.from, back.to, NULL)))
+      continue;
+    for (unsigned u = 0; u < origins->len; u++) {
+      g_autofree char *alias = move_apply(back, ((struct origin *)origins->pdata[u])->sources[0]);
+      if (alias)
+        runs_add_source_alias(project->runs, alias);
+    }
+  }
 }
 
 static void add_witnesses(struct project *project, bool are_named) {
@@ -67,7 +63,10 @@ static void add_witnesses(struct project *project, bool are_named) {
 
 static bool load_runs(struct project *project, const GPtrArray *paths, GError **error) {
   project->runs = runs_load(paths, error);
-  if (!project->runs || !runs_select(project->runs, project->units, false, error))
+  if (!project->runs)
+    return false;
+  add_source_aliases(project);
+  if (!runs_select(project->runs, project->units, false, error))
     return false;
   add_witnesses(project, true);
   add_witnesses(project, false);
@@ -79,21 +78,14 @@ struct project *project_load(char *const *paths, GError **error) {
   g_autoptr(Inputs) inputs = inputs_find(paths, error);
   if (!inputs)
     return NULL;
-  if (inputs->sidecars->len == 0) {
-    fail(error, "found no sidecar (*" SIDECAR_SUFFIX "), so no obligations; compile with "
-                "-fplugin=structcov.so and name the folder that holds the objects");
-    return NULL;
-  }
-
   g_autoptr(Project) project = g_new0(struct project, 1);
-  project->units = g_ptr_array_new_with_free_func((GDestroyNotify)unit_free);
+  project->units = g_ptr_array_new();
+  project->obsolete_sources = g_ptr_array_new_with_free_func(g_free);
   project->witnesses = g_ptr_array_new();
-  g_autoptr(GPtrArray) sidecars = g_ptr_array_new();
-  if (!load_units(project, inputs->sidecars, sidecars, error))
+  if (!load_units(project, inputs, error))
     return NULL;
-  project->sources = sources_new(project->units);
-  if (!sources_verify(project->sources, sidecars, error) ||
-      !load_runs(project, inputs->runs, error))
+  project->sources = sources_new(project->origins);
+  if (!sources_verify(project->sources, error) || !load_runs(project, inputs->runs, error))
     return NULL;
   project->functions = functions_unite(project->units, project->sources);
   return g_steal_pointer(&project);
@@ -106,5 +98,7 @@ void project_free(struct project *project) {
   g_clear_pointer(&project->sources, sources_free);
   g_ptr_array_unref(project->witnesses);
   g_ptr_array_unref(project->units);
+  g_ptr_array_unref(project->obsolete_sources);
+  g_clear_pointer(&project->origins, g_ptr_array_unref);
   g_free(project);
 }

@@ -6,7 +6,9 @@
 #include "report/hits.h"
 
 struct project {
-  GPtrArray *units; /* struct unit *, each once */
+  GPtrArray *units;            /* struct unit *, each once */
+  GPtrArray *origins;          /* struct origin *: where each unit was found */
+  GPtrArray *obsolete_sources; /* char *: only out-of-date archives or programs hold their units */
   struct sources *sources;
   GArray *functions; /* struct source_function */
   unsigned groups;   /* enum criteria_group: those that any unit measures */
@@ -14,6 +16,9 @@ struct project {
   GPtrArray *witnesses; /* struct attempt *: those that count, the named ones first */
   struct hits *hits;    /* of all the witnesses */
 };
+
+/* The options that project_load obeys. A command gets them by setting usage.loads_project. */
+extern const GOptionEntry project_options[];
 
 /* Loads what inputs_find finds under `paths`. Returns NULL with an error if there is no sidecar, a
    file is damaged, or a source is not what was compiled. */

@@ -6,9 +6,10 @@
 
 #include "model/printable.h"
 #include "report/parallel.h"
+#include "report/units.h"
 
 struct sources {
-  const GPtrArray *units;
+  const GPtrArray *origins;
   GPtrArray *of_unit;  /* struct source_file ** */
   GHashTable *by_path; /* owns the files */
   GHashTable *by_spelling;
@@ -49,16 +50,17 @@ static struct source_file *file_for(struct sources *sources, const char *spellin
   return file;
 }
 
-struct sources *sources_new(const GPtrArray *units) {
+struct sources *sources_new(const GPtrArray *origins) {
   struct sources *sources = g_new(struct sources, 1);
-  *sources = (struct sources){units, g_ptr_array_new_with_free_func(g_free),
+  *sources = (struct sources){origins, g_ptr_array_new_with_free_func(g_free),
                               g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_file),
                               g_hash_table_new(g_str_hash, g_str_equal)};
-  for (unsigned u = 0; u < units->len; u++) {
-    const struct unit *unit = units->pdata[u];
+  for (unsigned u = 0; u < origins->len; u++) {
+    const struct origin *origin = origins->pdata[u];
+    const struct unit *unit = origin->unit;
     struct source_file **files = g_new(struct source_file *, unit->source_count);
     for (uint32_t s = 0; s < unit->source_count; s++)
-      files[s] = file_for(sources, unit->sources[s].path);
+      files[s] = file_for(sources, origin->sources[s]);
     g_ptr_array_add(sources->of_unit, files);
   }
   return sources;
@@ -75,33 +77,45 @@ struct source_file *const *sources_of_unit(const struct sources *sources, unsign
   return sources->of_unit->pdata[unit];
 }
 
-static bool hash_file(unsigned index, void *files, G_GNUC_UNUSED GError **error) {
-  struct source_file *file = ((struct source_file **)files)[index];
+static char *checksum_of(const char *path) {
   g_autofree char *text = NULL;
   size_t size;
-  if (g_file_test(file->path, G_FILE_TEST_IS_REGULAR) &&
-      g_file_get_contents(file->path, &text, &size, NULL))
-    file->sha256 = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, size);
+  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
+    return NULL;
+  return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, size);
+}
+
+bool source_has_text(const struct source *source, const char *path) {
+  g_autofree char *sha256 = source->sha256 ? checksum_of(path) : NULL;
+  return g_strcmp0(sha256, source->sha256) == 0;
+}
+
+static bool hash_file(unsigned index, void *files, G_GNUC_UNUSED GError **error) {
+  struct source_file *file = ((struct source_file **)files)[index];
+  file->sha256 = checksum_of(file->path);
   return true;
 }
 
-static bool verify_unit(const struct unit *unit, struct source_file *const *files,
-                        const char *sidecar, GError **error) {
+static bool verify_unit(const struct origin *origin, struct source_file *const *files,
+                        GError **error) {
+  const struct unit *unit = origin->unit;
   for (uint32_t s = 0; s < unit->source_count; s++) {
     const char *compiled = unit->sources[s].sha256;
     if (compiled && !files[s]->sha256)
-      return fail(error, "%s is missing or unreadable; restore it, or delete %s if it is obsolete",
-                  files[s]->name, sidecar);
+      return fail(error,
+                  "%s is missing or unreadable; restore it, name the folder that holds the sources "
+                  "with --root, or delete %s if it is obsolete",
+                  files[s]->name, origin->holder);
     if (compiled && strcmp(compiled, files[s]->sha256) != 0)
       return fail(error,
                   "%s changed after it was compiled; rebuild and run the tests again (%s "
                   "describes the old text)",
-                  files[s]->name, sidecar);
+                  files[s]->name, origin->holder);
   }
   return true;
 }
 
-bool sources_verify(struct sources *sources, const GPtrArray *sidecars, GError **error) {
+bool sources_verify(struct sources *sources, GError **error) {
   g_autoptr(GPtrArray) files = g_ptr_array_new();
   GHashTableIter each;
   g_hash_table_iter_init(&each, sources->by_path);
@@ -109,9 +123,8 @@ bool sources_verify(struct sources *sources, const GPtrArray *sidecars, GError *
     g_ptr_array_add(files, file);
   parallel_for(files->len, hash_file, files->pdata, NULL);
 
-  for (unsigned u = 0; u < sources->units->len; u++)
-    if (!verify_unit(sources->units->pdata[u], sources_of_unit(sources, u), sidecars->pdata[u],
-                     error))
+  for (unsigned u = 0; u < sources->origins->len; u++)
+    if (!verify_unit(sources->origins->pdata[u], sources_of_unit(sources, u), error))
       return false;
   return true;
 }

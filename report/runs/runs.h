@@ -62,6 +62,9 @@ void runs_free(struct runs *runs);
 /* Returns every struct attempt *, ordered by test name and then by start. */
 const GPtrArray *runs_attempts(const struct runs *runs);
 
+/* Before runs_select: a source that has a sidecar was also at this path, before or after a move. */
+void runs_add_source_alias(struct runs *runs, const char *path);
+
 /* Sets each attempt's standing against the sidecars. `units` holds struct unit *, and must outlive
    `runs`. With `count_failed`, the latest attempt counts whatever its verdict. Call it once.
    Returns false, with an error that names the file, if one is damaged. */
@@ -83,6 +86,7 @@ const char *verdict_name(enum verdict verdict);
 
 /* The commands; argv[0] is the verb. Each returns its exit status. */
 int command_run(int argc, char **argv);
+int command_import(int argc, char **argv);
 int command_merge(int argc, char **argv);
 
 #endif

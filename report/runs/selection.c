@@ -10,7 +10,11 @@ struct match {
   bool counts;              /* an attempt that counts ran it */
 };
 
-static void index_units(struct runs *runs, const GPtrArray *units, GHashTable *sources) {
+void runs_add_source_alias(struct runs *runs, const char *path) {
+  g_hash_table_add(runs->sources, g_string_chunk_insert(runs->strings, path));
+}
+
+static void index_units(struct runs *runs, const GPtrArray *units) {
   runs->units = units;
   for (unsigned i = 0; i < units->len; i++) {
     const struct unit *unit = units->pdata[i];
@@ -18,18 +22,17 @@ static void index_units(struct runs *runs, const GPtrArray *units, GHashTable *s
     if (!g_hash_table_contains(runs->unit_indexes, &key))
       g_hash_table_insert(runs->unit_indexes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(i));
     if (unit->source_count > 0)
-      g_hash_table_add(sources, (void *)unit->sources[0].path);
+      g_hash_table_add(runs->sources, (void *)unit->sources[0].path);
   }
 }
 
-static struct match *match_build(const struct runs *runs, const struct build *build,
-                                 GHashTable *sources) {
+static struct match *match_build(const struct runs *runs, const struct build *build) {
   struct match *match = g_new0(struct match, 1);
   for (unsigned i = 0; i < build->units->len; i++) {
     const struct build_unit *unit = &g_array_index(build->units, struct build_unit, i);
     if (g_hash_table_contains(runs->unit_indexes, &unit->key))
       match->is_related = true;
-    else if (g_hash_table_contains(sources, unit->source))
+    else if (g_hash_table_contains(runs->sources, unit->source))
       match->stale_source = unit->source;
   }
   return match;
@@ -37,13 +40,12 @@ static struct match *match_build(const struct runs *runs, const struct build *bu
 
 /* Returns a struct match for each build. */
 static GHashTable *match_builds(struct runs *runs, const GPtrArray *units) {
-  g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
-  index_units(runs, units, sources);
+  index_units(runs, units);
   GHashTable *matches = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   GHashTableIter builds;
   g_hash_table_iter_init(&builds, runs->builds);
   for (void *build; g_hash_table_iter_next(&builds, NULL, &build);)
-    g_hash_table_insert(matches, build, match_build(runs, build, sources));
+    g_hash_table_insert(matches, build, match_build(runs, build));
   return matches;
 }
 

@@ -57,6 +57,7 @@ struct runs *runs_new(void) {
       g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
   runs->strings = g_string_chunk_new(4096);
   runs->unit_indexes = g_hash_table_new_full(unit_key_hash, unit_key_equal, g_free, NULL);
+  runs->sources = g_hash_table_new(g_str_hash, g_str_equal);
   runs->sources_without_sidecar = g_ptr_array_new();
   return runs;
 }
@@ -70,6 +71,7 @@ void runs_free(struct runs *runs) {
   g_hash_table_unref(runs->builds);
   g_string_chunk_free(runs->strings);
   g_hash_table_unref(runs->unit_indexes);
+  g_hash_table_unref(runs->sources);
   g_ptr_array_unref(runs->sources_without_sidecar);
   g_free(runs);
 }

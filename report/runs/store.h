@@ -31,7 +31,8 @@ struct build {
 enum piece_kind {
   PIECE_ELSEWHERE, /* the attempt ran the build, but this file does not hold the hits */
   PIECE_MAPPED,    /* a file that the runtime wrote */
-  PIECE_MERGED
+  PIECE_MERGED,
+  PIECE_IN_MEMORY /* a dump that is being imported */
 };
 
 /* Hits of one attempt on one build. */
@@ -41,6 +42,7 @@ struct piece {
   const char *path;
   uint64_t identity;     /* tells whether the file has been replaced since it was loaded */
   uint64_t offset, size; /* of a merged piece's frame */
+  GHashTable *hits;      /* the hit table of a piece in memory */
 };
 
 struct runs {
@@ -52,6 +54,7 @@ struct runs {
 
   const GPtrArray *units;
   GHashTable *unit_indexes; /* by struct unit_key */
+  GHashTable *sources;      /* each path of a main source that has a sidecar */
   GPtrArray *sources_without_sidecar;
 };
 

@@ -1,0 +1,1 @@
+int hit_door(int is_shut, int is_locked);

@@ -1,0 +1,1 @@
+void hit_unused(void) {}

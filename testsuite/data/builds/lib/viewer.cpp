@@ -1,0 +1,1 @@
+int viewer(int x) { return x ? 1 : 2; }

@@ -1,0 +1,6 @@
+project('door', 'c', 'cpp')
+cc = meson.get_compiler('c')
+assert(cc.has_function('printf'))
+assert(cc.run('int main(void) { return 0; }').returncode() == 0)
+door = shared_library('door', 'lib/door.c', 'lib/unused.c', 'lib/viewer.cpp')
+test('shut', executable('program', 'src/main.c', include_directories: 'lib', link_with: door))
