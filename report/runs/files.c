@@ -67,6 +67,10 @@ struct runs *runs_load(const GPtrArray *paths, GError **error) {
 bool piece_read(const struct piece *piece, GHashTable *hits, GError **error) {
   if (piece->kind == PIECE_ELSEWHERE)
     return true;
+  if (piece->kind == PIECE_IN_MEMORY) {
+    hit_table_add_all(hits, piece->hits);
+    return true;
+  }
   struct open_file file;
   if (!open_run_file(&file, piece->path, error))
     return false;

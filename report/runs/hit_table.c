@@ -67,3 +67,16 @@ void hit_table_add_sets(GHashTable *table, const struct unit_key *key, const uin
   }
   g_ptr_array_insert(sets, (int)place, g_memdup2(image, key->set_size));
 }
+
+void hit_table_add_all(GHashTable *table, GHashTable *other) {
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, other);
+  for (void *value; g_hash_table_iter_next(&each, NULL, &value);) {
+    const struct hit_list *list = value;
+    hit_table_add_probes(table, &list->key,
+                         g_memdup2(list->probes, list->probe_count * sizeof *list->probes),
+                         list->probe_count);
+    for (unsigned i = 0; i < list->sets->len; i++)
+      hit_table_add_sets(table, &list->key, list->sets->pdata[i]);
+  }
+}

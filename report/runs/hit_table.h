@@ -21,4 +21,7 @@ void hit_table_add_probes(GHashTable *table, const struct unit_key *key, uint32_
 /* Keeps a copy of an image of the unit's vector sets, unless it is empty or already there. */
 void hit_table_add_sets(GHashTable *table, const struct unit_key *key, const uint8_t *image);
 
+/* Adds copies of the hits in another table. */
+void hit_table_add_all(GHashTable *table, GHashTable *other);
+
 #endif

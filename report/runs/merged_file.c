@@ -207,7 +207,8 @@ static void take_attempt(struct reader *in, struct runs *runs, const struct open
                           file->path,
                           identity_of(file),
                           *offset,
-                          size};
+                          size,
+                          NULL};
     g_array_append_val(pieces, piece);
     *offset += size;
   }
