@@ -1,11 +1,12 @@
 /* Stores one probe, in the way that suits the target. */
 #include "plugin/probe_store.h"
 
+#include "plugin/late_probes.h"
 #include "plugin/state.h"
 
 namespace {
 
-tree hits;
+tree hits, sets;
 bool are_bits;
 std::vector<gasm *> bit_calls; /* the name of what they call is known only at the end */
 
@@ -18,11 +19,15 @@ void store_byte(statement_sink &out, tree index) {
                                integer_zero_node));
     return;
   }
-  /* GCC would move a plain store out of a loop, or delete it from one that never ends. */
-  tree probe =
-      build4(ARRAY_REF, unsigned_char_type_node, hits_array(), index, NULL_TREE, NULL_TREE);
-  TREE_THIS_VOLATILE(probe) = TREE_SIDE_EFFECTS(probe) = true;
-  out.emit(gimple_build_assign(probe, one));
+  out.emit(build_byte_store(index));
+}
+
+tree declare_bytes() {
+  tree bytes = keep(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__structcov_bytes"),
+                               build_array_type(unsigned_char_type_node, NULL_TREE)));
+  declare_hidden(bytes);
+  TREE_ADDRESSABLE(bytes) = true;
+  return bytes;
 }
 
 tree string_of(const char *text) { return build_string(strlen(text) + 1, text); }
@@ -61,7 +66,11 @@ void store_thumb_byte(statement_sink &out, tree index, uint32_t first_probe) {
 /* A real call would cost spills, and destroy the registers that the user has set up for an `svc`.
    A linker's veneer may use ip. */
 void store_thumb_bit(statement_sink &out, tree index) {
-  bit_calls.push_back(emit_assembly(out, "", {{"l", index}}, {"ip", "lr", "cc"}));
+  bool is_inline = TREE_CODE(index) == INTEGER_CST && tree_to_shwi(index) <= UINT16_MAX;
+  const char *text = is_inline ? "bl HITS" SET_INLINE_BIT_SUFFIX "\n\t.short %c0"
+                               : "push {%0}\n\tbl HITS" SET_PUSHED_BIT_SUFFIX;
+  bit_calls.push_back(
+      emit_assembly(out, text, {{is_inline ? "n" : "l", index}}, {"ip", "lr", "cc"}));
 }
 
 } // namespace
@@ -89,19 +98,32 @@ void declare_hidden(tree declaration) {
   DECL_VISIBILITY(declaration) = VISIBILITY_HIDDEN;
 }
 
-/* No pointer in the program can reach a probe, so its store disturbs no other access. */
+/* No pointer in the program can reach a probe, so its store need disturb no other access. But once
+   the optimiser is done, seeming to keeps the scheduler from moving it before one that faults. */
 tree hits_array() {
   if (!hits) {
-    hits = keep(build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier("__structcov_hits"),
-                           build_array_type(unsigned_char_type_node, NULL_TREE)));
-    declare_hidden(hits);
-    DECL_NONALIASED(hits) = TREE_ADDRESSABLE(hits) = true;
+    hits = declare_bytes();
+    DECL_NONALIASED(hits) = !are_probes_late();
   }
   return hits;
 }
 
+tree sets_array() { return sets ? sets : sets = declare_bytes(); }
+
+gimple *build_byte_store(tree index) {
+  tree probe =
+      build4(ARRAY_REF, unsigned_char_type_node, hits_array(), index, NULL_TREE, NULL_TREE);
+  /* GCC would move a plain store out of a loop, or delete it from one that never ends. */
+  TREE_THIS_VOLATILE(probe) = true;
+  TREE_SIDE_EFFECTS(probe) = true;
+  TREE_THIS_NOTRAP(probe) = true;
+  return gimple_build_assign(probe, build_one_cst(unsigned_char_type_node));
+}
+
 void emit_probe_store(statement_sink &out, tree index, uint32_t first_probe) {
-  if (are_bits)
+  if (are_probes_late())
+    out.emit(build_late_probe(index));
+  else if (are_bits)
     store_thumb_bit(out, index);
   else if (STRUCTCOV_BARE_METAL)
     store_thumb_byte(out, index, first_probe);
@@ -109,15 +131,16 @@ void emit_probe_store(statement_sink &out, tree index, uint32_t first_probe) {
     store_byte(out, index);
 }
 
-uint32_t finish_probe_stores(const char *hits_symbol, uint32_t probe_count) {
+void name_probe_stores(const char *hits_symbol) {
   DECL_NAME(hits_array()) = get_identifier(hits_symbol);
-  std::string call = std::string("push {%0}\n\tbl ") + hits_symbol + SET_BIT_SUFFIX;
-  for (gasm *statement : bit_calls)
-    statement->string = ggc_strdup(call.c_str());
-  return model::linkage_probe_bytes(probe_count, are_bits);
+  for (gasm *statement : bit_calls) {
+    g_autoptr(GString) text = g_string_new(statement->string);
+    g_string_replace(text, "HITS", hits_symbol, 1);
+    statement->string = ggc_strdup(text->str);
+  }
 }
 
-char *runtime_assembly(const model::unit *unit, GBytes *sidecar, GError **error) {
+char *runtime_assembly(const model::unit *unit, const char *symbol, GBytes *sidecar, GError **error) {
 #if STRUCTCOV_BARE_METAL
   if (arm_arch_notm || BYTES_BIG_ENDIAN) {
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOSYS,
@@ -125,8 +148,8 @@ char *runtime_assembly(const model::unit *unit, GBytes *sidecar, GError **error)
                 "-mcpu=cortex-m3");
     return nullptr;
   }
-  return model::linkage_firmware_assembly(unit, sidecar, are_bits, TARGET_HAVE_LDREXBH);
+  return model::linkage_firmware_assembly(unit, symbol, sidecar, are_bits, TARGET_HAVE_LDREXBH);
 #else
-  return model::linkage_assembly(unit, sidecar, POINTER_SIZE / BITS_PER_UNIT, error);
+  return model::linkage_assembly(unit, symbol, sidecar, POINTER_SIZE / BITS_PER_UNIT, error);
 #endif
 }

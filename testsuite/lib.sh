@@ -53,6 +53,14 @@ covcc() {
   "$TARGET_CC" -fplugin="$PLUGIN" "$@"
 }
 
+# plugin_for COMPILER: builds the plugin for another compiler, once for all tests, and prints its path.
+plugin_for() {
+  local folder=$BUILD/testsuite/plugins/${1##*/}
+  mkdir -p "$folder"
+  MAKEFLAGS='' flock "$folder" make -s -C "$ROOT" BUILD="$folder" TARGET_CC="$1" SANITIZE= \
+    CFLAGS=-O0 CXXFLAGS=-O0 "$folder/structcov.so" >&2 && echo "$folder/structcov.so"
+}
+
 # assert_equal WANTED GOT [WHAT]
 assert_equal() {
   [[ $1 == "$2" ]] || fail "${3:-value}: wanted '$1', got '$2'"
