@@ -8,6 +8,7 @@
    Gimplifying here, and not in a pass, reaches the functions that GCC would discard unused. */
 #include "plugin/cache_key.h"
 #include "plugin/compat.h"
+#include "plugin/late_probes.h"
 #include "plugin/markers.h"
 #include "plugin/settings.h"
 #include "plugin/sources.h"
@@ -71,19 +72,19 @@ void finish_unit(void *, void *) {
     write_sidecar();
 }
 
+void silence_statements(function *code) {
+  for (basic_block block = ENTRY_BLOCK_PTR_FOR_FN(code); block; block = block->next_bb)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      gsi_stmt(at)->no_warning = true;
+}
+
 /* The link may run without the plugin, so what it is not to warn about has to be in the object. */
 void silence_link(void *, void *) {
   if (!flag_generate_lto || structcov.marking.bodies->len == 0)
     return;
-  cgraph_node *node;
-  FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
-    function *code = DECL_STRUCT_FUNCTION(node->decl);
-    basic_block block;
-    if (code && code->cfg)
-      FOR_EACH_BB_FN(block, code)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      gsi_stmt(at)->no_warning = true;
-  }
+  for (cgraph_node *node = symtab->first_function_with_gimple_body(); node;
+       node = symtab->next_function_with_gimple_body(node))
+    silence_statements(DECL_STRUCT_FUNCTION(node->decl));
 }
 
 void start_measuring() {
@@ -161,6 +162,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
                     const_cast<ggc_root_tab *>(roots));
   register_callback(plugin_name, PLUGIN_INCLUDE_FILE, start_preprocessing, nullptr);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, declare_attribute, nullptr);
+  register_late_pass(plugin_name);
   register_callback(plugin_name, PLUGIN_START_UNIT, start_unit, nullptr);
   return 0;
 }

@@ -6,6 +6,7 @@
 
 #include "gimple-expr.h"
 #include "gimple-walk.h"
+#include "tree-eh.h"
 
 namespace {
 
@@ -57,6 +58,7 @@ private:
   void walk_statement(gimple *statement);
   void walk_event(gimple *call);
   void walk_mark(const model::mark &mark, location_t at);
+  void load_arguments(gcall *call);
   void walk_call(gcall *call);
   void walk_assignment(gimple *assignment);
   void walk_label(tree label);
@@ -80,6 +82,7 @@ private:
   model::code &m_code;
   walked_function m_walked;
   anchor m_here = {};
+  anchor m_tail_call = {}; /* a musttail call whose return is still to come */
   bool m_needs_scope = true, m_has_cleanups = false;
   unsigned m_assert_depth = 0;
   std::vector<uint32_t> m_conditions, m_exits; /* begun and not yet finished, innermost last */
@@ -100,7 +103,7 @@ uint32_t walker::add(model::operation operation, uint32_t index, uint32_t part, 
   instruction.condition = m_conditions.empty() ? none : m_conditions.back();
   instruction.at = place_of(at);
   instruction.anchor = m_walked.anchors.size();
-  m_walked.anchors.push_back(m_here);
+  m_walked.anchors.push_back(gsi_stmt(m_tail_call.statement) ? m_tail_call : m_here);
   return model::code_add(&m_code, instruction);
 }
 
@@ -189,6 +192,21 @@ void walker::walk_event(gimple *call) {
     element<model::object>(m_code.objects, index).has_unseen_reads = true;
 }
 
+/* A structure is passed straight from memory, so a call could fault before it is made. */
+void walker::load_arguments(gcall *call) {
+  for (unsigned a = 0; a < gimple_call_num_args(call); a++) {
+    tree argument = gimple_call_arg(call, a);
+    if (!tree_could_trap_p(argument) || !tree_fits_uhwi_p(TYPE_SIZE(TREE_TYPE(argument))))
+      continue;
+    tree copy = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(argument)));
+    declare_in_scope(copy, m_here.scope);
+    gimple_call_set_arg(call, a, copy);
+    gsi_insert_before_without_update(&m_here.statement, gimple_build_assign(copy, argument), GSI_NEW_STMT);
+    add(model::OP_TRAP);
+    gsi_next(&m_here.statement);
+  }
+}
+
 void walker::walk_call(gcall *call) {
   tree callee = gimple_call_fndecl(call);
   if (callee == marker_calls.event)
@@ -219,6 +237,8 @@ void walker::walk_call(gcall *call) {
     index = m_body.calls->len;
     g_array_append_val(m_body.calls, site);
   }
+  if (index != none)
+    load_arguments(call);
   add(model::OP_CALL, index, 0, at);
   if (flags & ECF_NORETURN) {
     add(model::OP_STOP);
@@ -367,6 +387,9 @@ void walker::walk_statement(gimple *statement) {
   case GIMPLE_TRY:
     return walk_sequence(gimple_try_eval_ptr(statement), has_cleanup_call(statement));
   case GIMPLE_CALL:
+    /* The function is left by the call, so the probes of its return go before it. */
+    if (gimple_call_must_tail_p(as_a<gcall *>(statement)))
+      m_tail_call = m_here;
     return walk_call(as_a<gcall *>(statement));
   case GIMPLE_ASSIGN:
     return walk_assignment(statement);
@@ -382,6 +405,7 @@ void walker::walk_statement(gimple *statement) {
     return walk_asm(as_a<gasm *>(statement));
   case GIMPLE_RETURN:
     add(model::OP_RETURN, m_exits.empty() ? none : m_exits.back());
+    m_tail_call = {};
     if (!m_exits.empty())
       m_exits.pop_back();
     return;

@@ -66,17 +66,10 @@ static bool touches(const struct source_function *source, struct focus focus) {
   if (file_at(source, function->at) == focus.file &&
       (focus.line == 0 || (function->at.line <= focus.line && focus.line <= function->last_line)))
     return true;
-  /* #line may give all of a file's functions to names that are no files. */
-  const struct copy *copy = source->copies;
-  if (focus.line == 0 && copy->files[0] == focus.file &&
-      !copy->unit->sources[function->at.source].sha256)
-    return true;
   /* #include and #line can put part of a body into another file. */
-  for (uint32_t s = 0; s < function->statement_count; s++) {
-    struct place at = function->statements[s].at;
-    if (file_at(source, at) == focus.file && (focus.line == 0 || at.line == focus.line))
+  for (uint32_t s = 0; s < function->statement_count; s++)
+    if (is_place_in(source, function->statements[s].at, focus.file, focus.line))
       return true;
-  }
   return false;
 }
 

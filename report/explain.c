@@ -24,8 +24,7 @@ struct gaps {
 
 static bool is_in_focus_at(const struct explanation *explanation, struct place at) {
   struct focus focus = explanation->focus;
-  return (!focus.file || file_at(explanation->observation->source, at) == focus.file) &&
-         (focus.line == 0 || at.line == focus.line);
+  return !focus.file || is_place_in(explanation->observation->source, at, focus.file, focus.line);
 }
 
 static bool is_mcdc(const struct obligation *gap) {

@@ -105,6 +105,14 @@ GArray *functions_unite(const GPtrArray *units, const struct sources *sources) {
   return functions;
 }
 
+bool is_place_in(const struct source_function *function, struct place at,
+                 const struct source_file *file, uint32_t line) {
+  if (file_at(function, at) == file)
+    return line == 0 || at.line == line;
+  const struct copy *first = function->copies;
+  return line == 0 && first->files[0] == file && !first->unit->sources[at.source].sha256;
+}
+
 void append_location(GString *text, const struct source_function *function, struct place at) {
   g_string_append_printf(text, "%s:%u", file_at(function, at)->name, at.line);
   if (at.column > 0)

@@ -37,6 +37,11 @@ static inline const char *file_name_of(const struct source_function *function) {
   return file_at(function, function_of(function)->at)->name;
 }
 
+/* Whether a place is on this line of the file, or with line 0 anywhere in it. A name that only
+   #line gave is also part of the unit's main source. */
+bool is_place_in(const struct source_function *function, struct place at,
+                 const struct source_file *file, uint32_t line);
+
 /* Appends "file:line:column", without an unknown column. */
 void append_location(GString *text, const struct source_function *function, struct place at);
 

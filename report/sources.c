@@ -109,8 +109,9 @@ static bool verify_unit(const struct origin *origin, struct source_file *const *
     if (compiled && strcmp(compiled, files[s]->sha256) != 0)
       return fail(error,
                   "%s changed after it was compiled; rebuild and run the tests again (%s "
-                  "describes the old text)",
-                  files[s]->name, origin->holder);
+                  "describes the old text%s)",
+                  files[s]->name, origin->holder,
+                  origin->move.from ? "; if that is another file, use --root" : "");
   }
   return true;
 }

@@ -64,6 +64,7 @@ GArray *mark_function(struct marking *marking, const struct function_text *text)
   g_autoptr(GPtrArray) scope = g_ptr_array_new();
   g_autoptr(GByteArray) is_type = g_byte_array_new();
   g_autoptr(GHashTable) bit_fields = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) loop_names = g_hash_table_new(g_str_hash, g_str_equal);
   struct parser parser = {.marking = marking,
                           .tokens = text->tokens,
                           .end = count - 1,
@@ -75,7 +76,8 @@ GArray *mark_function(struct marking *marking, const struct function_text *text)
                           .operands = operands,
                           .scope = scope,
                           .is_type = is_type,
-                          .bit_fields = bit_fields};
+                          .bit_fields = bit_fields,
+                          .loop_names = loop_names};
   for (uint32_t p = 0; p < text->parameters->len; p++)
     declare(&parser, text->parameters->pdata[p], false);
 

@@ -59,6 +59,7 @@ struct parser {
   GPtrArray *scope;       /* names that change what is a type, innermost last */
   GByteArray *is_type;    /* for each name in scope */
   GHashTable *bit_fields; /* names, from structures in the body */
+  GHashTable *loop_names; /* labels that break or continue may name */
   uint32_t code_count;    /* calls and statements met so far */
 };
 

@@ -35,9 +35,26 @@ static uint32_t list_statement(struct parser *parser, uint32_t begin, uint32_t d
   return statements->len - 1;
 }
 
+/* Whether a jump of this kind names the label that comes next. */
+static bool is_named_by(const struct parser *parser, enum token_kind jump) {
+  for (uint32_t t = 0; t < parser->end; t++)
+    if (parser->tokens[t].kind == jump &&
+        strcmp(parser->tokens[t + 1].text, parser->tokens[parser->at].text) == 0)
+      return true;
+  return false;
+}
+
+/* A label that break or continue names is part of its loop: no mark may come between them. */
+static bool at_loop_name(const struct parser *parser) {
+  enum token_kind next = peek(parser, 2);
+  return peek(parser, 0) == TOKEN_NAME && peek(parser, 1) == TOKEN_COLON &&
+         (next == TOKEN_FOR || next == TOKEN_WHILE || next == TOKEN_DO || next == TOKEN_SWITCH) &&
+         is_named_by(parser, TOKEN_LOOP_JUMP);
+}
+
 static bool at_label(const struct parser *parser) {
   return peek(parser, 0) == TOKEN_CASE || peek(parser, 0) == TOKEN_DEFAULT ||
-         (peek(parser, 0) == TOKEN_NAME && peek(parser, 1) == TOKEN_COLON);
+         (peek(parser, 0) == TOKEN_NAME && peek(parser, 1) == TOKEN_COLON && !at_loop_name(parser));
 }
 
 static void add_case(struct parser *parser, struct place at, const char *text) {
@@ -113,6 +130,12 @@ static void parse_substatement(struct parser *parser) {
     wrap(parser, (struct range){begin, parser->at}, PIECE_OPEN_BRACE, PIECE_CLOSE_BRACE);
 }
 
+static bool at_scan_pragma(const struct parser *parser) {
+  static const char *const clauses[] = {"inclusive", "exclusive", NULL};
+  return peek(parser, 0) == TOKEN_OPENMP_PRAGMA &&
+         g_strv_contains(clauses, parser->tokens[parser->at + 1].text);
+}
+
 static void parse_prescribed_block(struct parser *parser, struct prescription prescribed) {
   if (peek(parser, 0) == TOKEN_OPEN_BRACE && parser->opens_assert[parser->at]) {
     skip_assert(parser);
@@ -120,9 +143,12 @@ static void parse_prescribed_block(struct parser *parser, struct prescription pr
   }
   uint32_t scope = parser->scope->len;
   require(parser, TOKEN_OPEN_BRACE);
+  uint32_t begin = parser->at;
   if (prescribed.sections && !at_pragma(parser))
     parse_substatement(parser);
   while (peek(parser, 0) != TOKEN_CLOSE_BRACE && !parser->failed) {
+    if (at_scan_pragma(parser) && parser->at > begin) /* GCC 11 takes one statement before it */
+      wrap(parser, (struct range){begin, parser->at}, PIECE_OPEN_BRACE, PIECE_CLOSE_BRACE);
     struct prescription inner = nothing_prescribed(parser);
     inner.loop_header = inner.nested_loops = prescribed.nested_loops;
     parse_item(parser, inner);
@@ -149,8 +175,15 @@ static void parse_pragma(struct parser *parser, struct prescription prescribed) 
     parse_substatement(parser);
 }
 
-static void parse_test(struct parser *parser, enum decision_kind kind, uint32_t keyword) {
+/* An if or a switch may declare something before its expression. */
+static void open_header(struct parser *parser) {
   require(parser, TOKEN_OPEN_PAREN);
+  if (starts_declaration(parser))
+    parse_declaration(parser);
+}
+
+static void parse_test(struct parser *parser, enum decision_kind kind, uint32_t keyword) {
+  open_header(parser);
   use_as_decision(parser, parse_expression(parser), kind, keyword);
   require(parser, TOKEN_CLOSE_PAREN);
 }
@@ -192,7 +225,7 @@ static void parse_for(struct parser *parser, uint32_t keyword, struct prescripti
 
 /* Returns the index of the switch, or NONE. */
 static uint32_t parse_switch(struct parser *parser, uint32_t keyword) {
-  require(parser, TOKEN_OPEN_PAREN);
+  open_header(parser);
   struct range range = {parser->at, 0};
   use_value(parser, parse_expression(parser));
   range.end = parser->at;
@@ -253,7 +286,7 @@ static void parse_asm(struct parser *parser) {
 /* Parses what follows the keyword, and completes the statement's mark. */
 static void parse_after_keyword(struct parser *parser, struct prescription prescribed,
                                 struct mark *mark) {
-  uint32_t keyword = parser->at;
+  uint32_t keyword = parser->at, scope = parser->scope->len;
   advance(parser);
   switch (parser->tokens[keyword].kind) {
   case TOKEN_IF:
@@ -291,6 +324,10 @@ static void parse_after_keyword(struct parser *parser, struct prescription presc
     require(parser, TOKEN_SEMICOLON);
     break;
   case TOKEN_LOOP_JUMP:
+    if (peek(parser, 0) == TOKEN_NAME &&
+        !g_hash_table_contains(parser->loop_names, parser->tokens[parser->at].text))
+      fail(parser);
+    accept_token(parser, TOKEN_NAME);
     require(parser, TOKEN_SEMICOLON);
     break;
   case TOKEN_ASM:
@@ -299,6 +336,7 @@ static void parse_after_keyword(struct parser *parser, struct prescription presc
   default:
     fail(parser);
   }
+  leave_scope(parser, scope);
 }
 
 static void parse_marked_statement(struct parser *parser, struct prescription prescribed) {
@@ -332,7 +370,14 @@ static void parse_marked_statement(struct parser *parser, struct prescription pr
 static void parse_item(struct parser *parser, struct prescription prescribed) {
   if (!starts_declaration(parser))
     skip_attributes(parser);
-  if (at_label(parser)) {
+  if (at_loop_name(parser)) {
+    if (is_named_by(parser, TOKEN_GOTO)) /* it would pass the loop's mark by */
+      fail(parser);
+    g_hash_table_add(parser->loop_names, (gpointer)parser->tokens[parser->at].text);
+    advance(parser);
+    advance(parser);
+    parse_marked_statement(parser, prescribed);
+  } else if (at_label(parser)) {
     parse_label(parser);
   } else if (at_pragma(parser)) {
     parse_pragma(parser, prescribed);
