@@ -31,6 +31,7 @@ struct fingerprint fingerprint_unit(const struct unit *unit, const GString *inpu
   add(checksum, inputs->str, inputs->len);
   const uint32_t sizes[] = {unit->groups, unit->du_path_limit, unit->probe_count, unit->set_size};
   add(checksum, sizes, sizeof sizes);
+  add(checksum, unit->joints, unit->joint_count * sizeof *unit->joints);
   for (uint32_t f = 0; f < unit->function_count; f++) {
     const struct function *function = &unit->functions[f];
     add(checksum, &function->fingerprint, sizeof function->fingerprint);

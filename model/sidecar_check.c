@@ -132,6 +132,11 @@ static const char *faulty_part(const struct unit *unit, const struct function *f
 char *unit_find_fault(const struct unit *unit) {
   if (unit->source_count == 0)
     return g_strdup("it names no source");
+  for (uint32_t j = 0; j < unit->joint_count; j++)
+    if (unit->joints[j].joint >= unit->probe_count ||
+        unit->joints[j].member >= unit->joints[0].joint ||
+        (j > 0 && unit->joints[j].joint < unit->joints[j - 1].joint))
+      return g_strdup("it has an invalid joint probe");
   for (uint32_t f = 0; f < unit->function_count; f++) {
     const char *part = faulty_part(unit, &unit->functions[f]);
     if (part)

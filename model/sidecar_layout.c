@@ -180,6 +180,11 @@ static const struct record source_record = {
   no_lists};
 #undef OWNER
 
+#define OWNER joint
+static const struct record joint_record = {
+  FIELDS(FIELD("joint", NUMBER, joint), FIELD("member", NUMBER, member)), no_lists};
+#undef OWNER
+
 #define OWNER unit
 const struct record unit_record = {
   FIELDS(FIELD("fingerprint", FINGERPRINT, fingerprint), FIELD("language", TEXT, language),
@@ -189,7 +194,8 @@ const struct record unit_record = {
          FIELD("set-size", NUMBER, set_size)),
   LISTS(STRINGS("option", options), STRINGS("include", includes), STRINGS("exclude", excludes),
         ELEMENTS("source", source, sources, source_count),
-        ELEMENTS("function", function, functions, function_count))};
+        ELEMENTS("function", function, functions, function_count),
+        ROWS("joints", joint, joints, joint_count))};
 #undef OWNER
 /* clang-format on */
 

@@ -209,6 +209,11 @@ struct function {
   uint32_t probe_inference_count, inference_count;
 };
 
+/* The probe `joint` is stored in place of several others, of which `member` is one. */
+struct joint {
+  uint32_t joint, member;
+};
+
 struct source {
   const char *path;   /* absolute, as it was compiled; any bytes, not only UTF-8 */
   const char *sha256; /* in hex; NULL for a name that only #line gave */
@@ -237,6 +242,8 @@ struct unit {
 
   /* In memory and in a run, a unit is one byte for each probe and then its vector sets. */
   uint32_t probe_count, set_size;
+  struct joint *joints; /* sorted by joint; those come after every function's probes */
+  uint32_t joint_count;
 
   GStringChunk *strings; /* owns every string above; each array is its own allocation */
 };

@@ -13,6 +13,7 @@ namespace model {
 extern "C" {
 #include "model/decision.h"
 #include "model/fingerprint.h"
+#include "model/probes/joining.h"
 #include "model/probes/plan.h"
 #include "model/sidecar.h"
 #include "model/syntax/marking.h"

@@ -133,6 +133,7 @@ void emit_probe_store(statement_sink &out, tree index, uint32_t first_probe) {
 
 void name_probe_stores(const char *hits_symbol) {
   DECL_NAME(hits_array()) = get_identifier(hits_symbol);
+  DECL_NAME(sets_array()) = get_identifier((std::string(hits_symbol) + SETS_SUFFIX).c_str());
   for (gasm *statement : bit_calls) {
     g_autoptr(GString) text = g_string_new(statement->string);
     g_string_replace(text, "HITS", hits_symbol, 1);
@@ -140,7 +141,8 @@ void name_probe_stores(const char *hits_symbol) {
   }
 }
 
-char *runtime_assembly(const model::unit *unit, const char *symbol, GBytes *sidecar, GError **error) {
+char *runtime_assembly(const model::unit *unit, const char *symbol, GBytes *sidecar,
+                       GError **error) {
 #if STRUCTCOV_BARE_METAL
   if (arm_arch_notm || BYTES_BIG_ENDIAN) {
     g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOSYS,

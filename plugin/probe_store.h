@@ -24,15 +24,19 @@ bool probes_are_bits();
 void declare_hidden(tree declaration);
 
 tree hits_array();
+tree sets_array();
+
+gimple *build_byte_store(tree index);
 
 /* Records the probe `index`, a constant or a temporary. `first_probe` is its function's first. */
 void emit_probe_store(statement_sink &out, tree index, uint32_t first_probe);
 
-/* Names the unit's bytes, and returns how many of them the probes take. */
-uint32_t finish_probe_stores(const char *hits_symbol, uint32_t probe_count);
+/* Names the unit's bytes, before any function is compiled. */
+void name_probe_stores(const char *hits_symbol);
 
 /* Returns the assembly that defines the unit's bytes and the runtime for this target, as
    linkage_assembly does, or NULL with an error. */
-char *runtime_assembly(const model::unit *unit, GBytes *sidecar, GError **error);
+char *runtime_assembly(const model::unit *unit, const char *symbol, GBytes *sidecar,
+                       GError **error);
 
 #endif

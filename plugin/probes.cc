@@ -9,7 +9,6 @@
 namespace {
 
 tree record_vector;
-std::vector<gassign *> set_addresses; /* still counted from the first set, not the first probe */
 
 tree record_vector_function() {
   if (!record_vector) {
@@ -80,14 +79,11 @@ tree inserter::variable(variable_kind kind, uint32_t index, tree type) {
   tree &variable = m_variables[{m_scope, kind, index, type}];
   if (!variable) {
     variable = create_tmp_var_raw(type);
-    DECL_CONTEXT(variable) = current_function_decl;
-    DECL_SEEN_IN_BIND_EXPR_P(variable) = true;
+    declare_in_scope(variable, m_scope);
     /* longjmp restores machine registers to what they were at setjmp. */
     TREE_THIS_VOLATILE(variable) = kind == REGISTER && m_code.returns_twice;
     TREE_SIDE_EFFECTS(variable) = TREE_THIS_VOLATILE(variable);
     TREE_ADDRESSABLE(variable) = kind == KEY;
-    DECL_CHAIN(variable) = gimple_bind_vars(m_scope);
-    gimple_bind_set_vars(m_scope, variable);
   }
   return variable;
 }
@@ -132,9 +128,8 @@ void inserter::add_key_action(const model::action &action) {
     byte = compute(BIT_IOR_EXPR, byte, build_int_cst(byte_type, 1 << action.value % 8), byte_type);
     emit(gimple_build_assign(element_of(key, size_int(action.value / 8)), byte));
   } else {
-    tree set = compute(POINTER_PLUS_EXPR, build_fold_addr_expr(hits_array()),
+    tree set = compute(POINTER_PLUS_EXPR, build_fold_addr_expr(sets_array()),
                        size_int(decision.set.offset), ptr_type_node);
-    set_addresses.push_back(as_a<gassign *>(gimple_seq_last_stmt(m_sequence)));
     emit(gimple_build_call(record_vector_function(), 4, set,
                            build_int_cst(unsigned_type_node, decision.set.capacity),
                            build_fold_addr_expr(key), build_int_cst(unsigned_type_node, size)));
@@ -203,11 +198,4 @@ void insert_probes(const model::plan &plan, const model::body &body, const model
         action[1].arc != action->arc)
       inserter.insert_at(where);
   }
-}
-
-void finish_probes(const char *hits_symbol, uint32_t probe_count) {
-  uint32_t probe_bytes = finish_probe_stores(hits_symbol, probe_count);
-  for (gassign *address : set_addresses)
-    gimple_assign_set_rhs2(
-        address, size_binop(PLUS_EXPR, gimple_assign_rhs2(address), size_int(probe_bytes)));
 }

@@ -110,7 +110,7 @@ void record_options(GString *inputs) {
         starts_with_any(first, {"-o", "-dump", "-quiet", "-M", "-fplugin", "-iplugindir"}))
       continue;
     bool changes_meaning =
-        starts_with_any(first, {"-D", "-U", "-O", "-std", "-ansi", "-m", "-f"}) &&
+        starts_with_any(first, {"-D", "-U", "-O", "-std", "-ansi", "-m", "-f", "--param"}) &&
         !starts_with_any(first, {"-fdiagnostics", "-fmessage", "-frandom-seed", "-ffile-prefix",
                                  "-fdebug-prefix", "-fmacro-prefix", "-fprofile-prefix",
                                  "-fcompare-debug", "-fdump"});

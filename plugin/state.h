@@ -9,6 +9,7 @@ struct plugin_state {
   model::unit *unit;
   model::marking marking;
   std::map<const model::body *, tree> declarations; /* known once a body has been parsed */
+  uint32_t planned_probe_count;                     /* without joint probes */
 };
 
 extern plugin_state structcov;

@@ -2,6 +2,7 @@
 
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
+#include "plugin/late_probes.h"
 #include "plugin/markers.h"
 #include "plugin/probe_store.h"
 #include "plugin/probes.h"
@@ -14,6 +15,8 @@
 
 namespace {
 
+GString *inputs;
+char *hits_symbol;
 GBytes *sidecar;
 
 struct marked_function {
@@ -76,24 +79,25 @@ void describe_unit() {
   unit->compiler = keep((std::string("GCC ") + version_string).c_str());
   unit->target = STRUCTCOV_TARGET;
   unit->directory = keep(directory);
-  g_autoptr(GString) inputs = g_string_new(nullptr);
+  inputs = g_string_new(nullptr);
   record_options(inputs);
   g_string_append(inputs, probes_are_bits() ? "probes=bits\n" : "");
   finish_sources(inputs);
   unit->fingerprint = model::fingerprint_unit(unit, inputs);
-  sidecar = model::sidecar_format(unit);
 }
 
-void add_runtime() {
+/* Fixes the sidecar and returns the assembly for the runtime. The symbol was named before there
+   were joint probes; the fingerprint has to cover them. */
+std::string seal_unit() {
+  model::unit *unit = structcov.unit;
+  if (unit->joint_count > 0)
+    unit->fingerprint = model::fingerprint_unit(unit, inputs);
+  sidecar = model::sidecar_format(unit);
   g_autoptr(GError) failure = nullptr;
-  g_autofree char *symbol = model::linkage_hits_symbol(structcov.unit);
-  g_autofree char *assembly = runtime_assembly(structcov.unit, sidecar, &failure);
-  if (!assembly) {
+  g_autofree char *assembly = runtime_assembly(unit, hits_symbol, sidecar, &failure);
+  if (!assembly)
     error("structcov: %s", failure->message);
-    return;
-  }
-  finish_probes(symbol, structcov.unit->probe_count);
-  symtab->finalize_toplevel_asm(build_string(strlen(assembly) + 1, assembly));
+  return assembly ? assembly : "";
 }
 
 /* For an object that gets no runtime, or whose assembly waits for the link. */
@@ -117,13 +121,26 @@ void instrument_unit() {
   for (uint32_t f = bodies->len; f-- > 0;)
     unit->functions[f] = instrument(functions[f]);
   describe_unit();
-  add_runtime();
+  structcov.planned_probe_count = unit->probe_count;
+  hits_symbol = model::linkage_hits_symbol(unit);
+  name_probe_stores(hits_symbol);
+  if (!are_probes_late()) {
+    std::string assembly = seal_unit();
+    symtab->finalize_toplevel_asm(build_string(assembly.size() + 1, assembly.c_str()));
+  }
 }
 
 void write_sidecar() {
-  bool has_runtime = sidecar != nullptr;
-  if (!has_runtime)
+  bool has_runtime = hits_symbol != nullptr;
+  if (!has_runtime) {
     describe_unit();
+    sidecar = model::sidecar_format(structcov.unit);
+  } else if (!sidecar) {
+    finish_late_probes();
+    (void)fputs(seal_unit().c_str(), asm_out_file);
+  }
+  if (seen_error())
+    return;
   if (!has_runtime || (flag_generate_lto && !flag_fat_lto_objects))
     embed_sidecar_alone();
   std::string path = std::string(aux_base_name) + SIDECAR_SUFFIX;

@@ -201,7 +201,8 @@ void walker::load_arguments(gcall *call) {
     tree copy = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(argument)));
     declare_in_scope(copy, m_here.scope);
     gimple_call_set_arg(call, a, copy);
-    gsi_insert_before_without_update(&m_here.statement, gimple_build_assign(copy, argument), GSI_NEW_STMT);
+    gsi_insert_before_without_update(&m_here.statement, gimple_build_assign(copy, argument),
+                                     GSI_NEW_STMT);
     add(model::OP_TRAP);
     gsi_next(&m_here.statement);
   }

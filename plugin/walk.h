@@ -12,6 +12,13 @@ struct anchor {
   tree *label;                    /* the statement's operand that has to lead to the code */
 };
 
+inline void declare_in_scope(tree variable, gbind *scope) {
+  DECL_CONTEXT(variable) = current_function_decl;
+  DECL_SEEN_IN_BIND_EXPR_P(variable) = true;
+  DECL_CHAIN(variable) = gimple_bind_vars(scope);
+  gimple_bind_set_vars(scope, variable);
+}
+
 struct walked_function {
   std::vector<anchor> anchors;            /* by instruction.anchor */
   std::map<uint32_t, anchor> arc_anchors; /* for arcs that do not start at their instruction */

@@ -9,6 +9,8 @@
 struct unit_union {
   witness *probes;
   GPtrArray *decisions_with_set;
+  const struct unit *unit;
+  uint32_t *first_members; /* for each joint probe, its first among the unit's joints */
 };
 
 struct hits {
@@ -37,6 +39,15 @@ static void add_empty_sets(struct hits *hits, struct unit_union *into,
   }
 }
 
+static uint32_t *index_joints(const struct unit *unit) {
+  if (unit->joint_count == 0)
+    return NULL;
+  uint32_t first = unit->joints[0].joint, *index = g_new0(uint32_t, unit->probe_count - first);
+  for (uint32_t j = unit->joint_count; j-- > 0;)
+    index[unit->joints[j].joint - first] = j;
+  return index;
+}
+
 struct hits *hits_new(const GPtrArray *units) {
   struct hits *hits = g_new0(struct hits, 1);
   hits->units = g_new(struct unit_union, units->len);
@@ -46,7 +57,8 @@ struct hits *hits_new(const GPtrArray *units) {
   for (unsigned u = 0; u < units->len; u++) {
     const struct unit *unit = units->pdata[u];
     struct unit_union *into = &hits->units[u];
-    *into = (struct unit_union){g_new(witness, unit->probe_count + 1UL), g_ptr_array_new()};
+    *into = (struct unit_union){g_new(witness, unit->probe_count + 1UL), g_ptr_array_new(), unit,
+                                index_joints(unit)};
     for (uint32_t p = 0; p < unit->probe_count; p++)
       into->probes[p] = WITNESS_NONE;
     for (uint32_t f = 0; f < unit->function_count; f++)
@@ -58,6 +70,7 @@ struct hits *hits_new(const GPtrArray *units) {
 void hits_free(struct hits *hits) {
   for (unsigned u = 0; u < hits->unit_count; u++) {
     g_free(hits->units[u].probes);
+    g_free(hits->units[u].first_members);
     g_ptr_array_unref(hits->units[u].decisions_with_set);
   }
   g_free(hits->units);
@@ -72,6 +85,18 @@ static void lower_atomically(witness *best, witness by) {
   while (by < seen &&
          !__atomic_compare_exchange_n(best, &seen, by, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;
+}
+
+static void add_probe(const struct unit_union *into, uint32_t probe, witness by) {
+  if (__atomic_load_n(&into->probes[probe], __ATOMIC_RELAXED) <= by)
+    return;
+  lower_atomically(&into->probes[probe], by);
+  const struct unit *unit = into->unit;
+  if (unit->joint_count == 0 || probe < unit->joints[0].joint)
+    return;
+  for (uint32_t j = into->first_members[probe - unit->joints[0].joint];
+       j < unit->joint_count && unit->joints[j].joint == probe; j++)
+    lower_atomically(&into->probes[unit->joints[j].member], by);
 }
 
 static void add_set(struct set_hits *set, const struct decision *decision, const uint8_t *image,
@@ -94,7 +119,7 @@ static void add_set(struct set_hits *set, const struct decision *decision, const
 void hits_add(struct hits *hits, const struct unit_hits *added, witness by) {
   const struct unit_union *into = &hits->units[added->unit_index];
   for (uint32_t p = 0; p < added->probe_count; p++)
-    lower_atomically(&into->probes[added->probes[p]], by);
+    add_probe(into, added->probes[p], by);
 
   g_mutex_lock(&hits->sets_lock);
   for (unsigned d = 0; d < into->decisions_with_set->len; d++) {

@@ -33,7 +33,7 @@ static int print_help(void) {
     g_string_append_printf(help, "  %-10s%s\n", commands[c].name, commands[c].summary);
   g_string_append(help, "\nExit status: 0 success, 1 a gate was not met, 2 bad input or usage.\n\n"
                         "Example:\n"
-                        "  gcc -fplugin=build/structcov.so brake.c brake_test.c -o brake_test\n"
+                        "  gcc -fplugin=structcov brake.c brake_test.c -o brake_test\n"
                         "  structcov run --test coasting -- ./brake_test coasting\n"
                         "  structcov report\n"
                         "  structcov check --min mcdc=100\n");

@@ -63,13 +63,15 @@ static void enter_section(GString *out, const char *name, const char *attributes
   g_string_append_printf(out, ".section %s,%s,%s,comdat\n", name, attributes, group);
 }
 
-static void append_hits(GString *out, const char *symbol, uint32_t probe_bytes, uint64_t size, int alignment) {
+static void append_hits(GString *out, const char *symbol, uint32_t probe_bytes, uint64_t size,
+                        int alignment) {
   g_string_append_printf(out,
                          ".globl %1$s\n.hidden %1$s\n.type %1$s,%%object\n"
                          ".size %1$s,%2$" G_GUINT64_FORMAT "\n"
                          ".balign %3$d\n%1$s: .zero %2$" G_GUINT64_FORMAT "\n.balign %3$d\n",
                          symbol, MAX(size, 1), alignment);
-  g_string_append_printf(out, ".globl %1$s%2$s\n.hidden %1$s%2$s\n.set %1$s%2$s,%1$s+%3$u\n", symbol, SETS_SUFFIX, probe_bytes);
+  g_string_append_printf(out, ".globl %1$s%2$s\n.hidden %1$s%2$s\n.set %1$s%2$s,%1$s+%3$u\n",
+                         symbol, SETS_SUFFIX, probe_bytes);
 }
 
 /* Appends each struct set_descriptor, and returns how many there are. */
@@ -136,8 +138,8 @@ char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar) {
   return g_string_free(out, false);
 }
 
-char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar, unsigned pointer_size,
-                       GError **error) {
+char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
+                       unsigned pointer_size, GError **error) {
   const char *runtime = pointer_size == 8   ? runtime_for_8_byte_pointers
                         : pointer_size == 4 ? runtime_for_4_byte_pointers
                                             : "";
@@ -153,7 +155,8 @@ char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *side
   g_string_append_printf(out, ".ifndef %s\n", symbol);
   g_string_append_printf(out, ".pushsection " HITS_SECTION ",\"awGR\",%%nobits,%s,comdat\n",
                          symbol);
-  append_hits(out, symbol, unit->probe_count, (uint64_t)unit->probe_count + unit->set_size, HITS_ALIGNMENT);
+  append_hits(out, symbol, unit->probe_count, (uint64_t)unit->probe_count + unit->set_size,
+              HITS_ALIGNMENT);
   append_descriptor(out, unit, symbol);
   append_sidecar(out, unit, sidecar, symbol);
   g_string_append(out, ".popsection\n.endif\n");
@@ -184,8 +187,8 @@ static void append_set_bit(GString *out, const char *symbol) {
 }
 
 /* Every linker script places .text, .rodata and .bss, and all start-up code clears .bss. */
-char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar, bool are_bits,
-                                bool has_exclusives) {
+char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
+                                bool are_bits, bool has_exclusives) {
   uint32_t hits_size =
       linkage_probe_bytes(unit->probe_count, are_bits) + unit->set_size + FIRMWARE_GUARD_SIZE;
   GString *out = g_string_new(NULL);

@@ -14,11 +14,11 @@ char *linkage_hits_symbol(const struct unit *unit);
 /* What the name of its vector sets adds to that. */
 #define SETS_SUFFIX "_sets"
 
-/* Returns top-level assembly that defines the unit's bytes, describes them to the runtime, and
-   carries the runtime itself and a copy of the sidecar. Returns NULL, with an error, if the plugin
-   holds no runtime for this pointer size. */
-char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar, unsigned pointer_size,
-                       GError **error);
+/* Returns top-level assembly that defines the unit's bytes as `symbol`, describes them to the
+   runtime, and carries the runtime itself and a copy of the sidecar. Returns NULL, with an error,
+   if the plugin holds no runtime for this pointer size. */
+char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
+                       unsigned pointer_size, GError **error);
 
 /* Returns assembly for the sidecar's copy alone. Free it with g_free. */
 char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar);
@@ -31,7 +31,7 @@ char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar);
 uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits);
 
 /* As linkage_assembly, for Cortex-M firmware. `has_exclusives` says that the core has LDREXB. */
-char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar, bool are_bits,
-                                bool has_exclusives);
+char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
+                                bool are_bits, bool has_exclusives);
 
 #endif
