@@ -44,3 +44,5 @@ $(BUILD)/runtime/cortex_m.s: $(CORTEX_M_SOURCES) $(RUNTIME_HEADERS) runtime/embe
 $(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s \
 	$(BUILD)/runtime/cortex_m.s runtime/cortex_m/set_bit.s
 $(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime
+
+tidy/examples/firmware/%: TIDY_FLAGS += -Iruntime

@@ -55,7 +55,7 @@ covcc() {
 
 # plugin_for COMPILER: builds the plugin for another compiler, once for all tests, and prints its path.
 plugin_for() {
-  local folder=$BUILD/testsuite/plugins/${1##*/}
+  local folder=${BUILD%/asan}/testsuite/plugins/${1##*/} # the sanitized round shares it
   mkdir -p "$folder"
   MAKEFLAGS='' flock "$folder" make -s -C "$ROOT" BUILD="$folder" TARGET_CC="$1" SANITIZE= \
     CFLAGS=-O0 CXXFLAGS=-O0 "$folder/structcov.so" >&2 && echo "$folder/structcov.so"

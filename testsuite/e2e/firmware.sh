@@ -47,6 +47,13 @@ cp "$BOARD/board.h" "$SCRATCH"
 BOARD=$SCRATCH LINKER_SCRIPT=$SCRATCH/an505.ld check_each matches_host \
   "mps2-an505 -mcpu=cortex-m23 $BITS" "mps2-an505 -mcpu=cortex-m33 -mfloat-abi=hard"
 
+# A script that loads .data from the end of the code needs the manual's one line.
+placement=$(grep '^structcov_units :' "$ROOT/docs/firmware.md")
+sed "/LOADADDR/d; s/^  .data : ALIGN(4)\(.*\) AT > FLASH/$placement\ndata_load = .;\n.data : AT(data_load)\1/" \
+  "$BOARD/board.ld" >"$SCRATCH/etext.ld"
+assert_contains "$(<"$SCRATCH/etext.ld")" 'AT(data_load)'
+LINKER_SCRIPT=$SCRATCH/etext.ld matches_host mps2-an385
+
 # With -icount, the interrupt comes a little later in each round.
 for core in cortex-m0 cortex-m3; do
   enter interrupts

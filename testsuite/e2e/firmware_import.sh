@@ -7,6 +7,7 @@
 require gdb-multiarch
 
 build_firmware "$FIRMWARE_DATA/verdicts.c"
+# shellcheck disable=SC2119
 run_firmware
 structcov import uart.log
 assert_status 0 structcov report --format=json -o report.json

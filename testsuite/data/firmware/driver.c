@@ -1,6 +1,5 @@
-/* Runs a program whose main has been renamed, as one test. */
+/* Runs program() as one test. */
 #include <structcov.h>
-#undef main
 int program(void);
 #ifdef __arm__
 void board_write_byte(char byte);
