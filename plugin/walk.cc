@@ -199,6 +199,8 @@ void walker::load_arguments(gcall *call) {
     if (!tree_could_trap_p(argument) || !tree_fits_uhwi_p(TYPE_SIZE(TREE_TYPE(argument))))
       continue;
     tree copy = create_tmp_var_raw(TYPE_MAIN_VARIANT(TREE_TYPE(argument)));
+    /* Else GCC 16 would pass the original after all. */
+    TREE_THIS_VOLATILE(copy) = TREE_SIDE_EFFECTS(copy) = true;
     declare_in_scope(copy, m_here.scope);
     gimple_call_set_arg(call, a, copy);
     gsi_insert_before_without_update(&m_here.statement, gimple_build_assign(copy, argument),

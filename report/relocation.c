@@ -53,7 +53,7 @@ static void consider(struct candidate *best, const struct source *source, const 
                      const char *base, bool has_same_text) {
   size_t length = strlen(ending);
   if (best->has_same_text == has_same_text && best->ending_length == length) {
-    best->has_rival |= strcmp(best->move.to, base) != 0;
+    best->has_rival |= g_strcmp0(best->move.to, base) != 0;
   } else if (best->has_same_text == has_same_text ? length > best->ending_length : has_same_text) {
     move_clear(&best->move);
     struct move move = {g_strndup(source->path, (size_t)(ending - source->path)), g_strdup(base)};

@@ -7,7 +7,7 @@
 require cmake ctest meson ninja autoconf
 
 with_make() {
-  build_tree
+  build_tree program
   ./program
 }
 
@@ -32,7 +32,7 @@ with_autoconf() {
 check_system() {
   new_tree "$1"
   "with_$1" >"$SCRATCH/log" 2>&1 || fail "$(<"$SCRATCH/log")"
-  assert_whole
+  assert_whole .
 }
 check_each check_system make cmake meson autoconf
 

@@ -23,9 +23,9 @@ for option in -flto -O2; do
   build_from_cache CFLAGS="$CFLAGS $option"
   assert_no_file door.scov.xml
   ./program
-  assert_whole
+  assert_whole .
   rm ./*.o
-  assert_whole
+  assert_whole .
 done
 
 # With only an archive to go by, an edit is refused, and a deleted source is named.
@@ -44,7 +44,7 @@ covcc -DEXTRA -c ../lib/door.c
 assert_listed "door extra main main unused"
 build_from_cache
 ./program
-assert_whole
+assert_whole .
 cp ../lib/door.c saved
 echo 'void hit_edited(void) {}' >>../lib/door.c
 build_tree
@@ -53,14 +53,14 @@ cp libdoor.a old.a
 cp saved ../lib/door.c
 build_from_cache
 touch door.scov.xml old-program
-assert_whole
+assert_whole .
 
 # An edit that the preprocessor hides must not get the old object back.
 sed -i '1s|$| /* edited */|' ../lib/door.c ../lib/door.h
 rm -r structcov-runs ./*.o
 build_tree
 ./program
-assert_whole
+assert_whole .
 
 # Objects that were compiled in another folder, which still exists.
 export CCACHE_BASEDIR=$SCRATCH CCACHE_DIR=$SCRATCH/shared-cache
@@ -70,14 +70,14 @@ new_tree second
 build_from_cache
 ./program
 cd ..
-assert_whole
+assert_whole .
 assert_equal lib/door.c "$(jq -r '.functions[0].file' <<<"$STDOUT")"
 
 # Scripts and other compilers' files are passed over, and a damaged copy is refused.
 cd build
 echo true >script && chmod +x script
 : >empty.o
-assert_whole
+assert_whole .
 objcopy --dump-section .structcov.sidecars=copy unused.o
 truncate -s -1 copy
 objcopy --update-section .structcov.sidecars=copy unused.o

@@ -12,7 +12,8 @@ assert_door_is() {
 
 work=$(realpath "$SCRATCH/work")
 new_tree old
-build_tree CFLAGS="$CFLAGS -ffile-prefix-map=$work/old=$work/installed"
+map=-ffile-prefix-map=$work/old=$work/installed
+build_tree CFLAGS="$CFLAGS $map" CXXFLAGS="$CXXFLAGS $map"
 ./program
 cd "$work"
 
