@@ -83,4 +83,4 @@ $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
 clean:
 	$(RM) -r $(BUILD)
 
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)

@@ -129,7 +129,7 @@ void finish_sources(GString *inputs) {
   place_of(UNKNOWN_LOCATION);
   std::map<std::string, bool> is_system_by_name = {{main_input_filename, false}};
   for (size_t m = 0; m < LINEMAPS_ORDINARY_USED(line_table); m++) {
-    const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, m);
+    const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, int(m));
     if (map->reason == LC_ENTER && !MAIN_FILE_P(map))
       is_system_by_name.emplace(LINEMAP_FILE(map), LINEMAP_SYSP(map));
   }

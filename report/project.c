@@ -11,8 +11,6 @@ const GOptionEntry project_options[] = {{"root", 0, 0, G_OPTION_ARG_FILENAME, (v
                                         {0}};
 
 static bool load_units(struct project *project, const struct inputs *inputs, GError **error) {
-  if (root_option && !g_file_test(root_option, G_FILE_TEST_IS_DIR))
-    return fail(error, "--root %s is not a folder", root_option);
   g_autofree char *root = root_option ? resolved_path(root_option) : NULL;
   project->origins = units_load(inputs, root, project->obsolete_sources, error);
   if (!project->origins)
@@ -75,6 +73,10 @@ static bool load_runs(struct project *project, const GPtrArray *paths, GError **
 }
 
 struct project *project_load(char *const *paths, GError **error) {
+  if (root_option && !g_file_test(root_option, G_FILE_TEST_IS_DIR)) {
+    fail(error, "--root %s is not a folder", root_option);
+    return NULL;
+  }
   g_autoptr(Inputs) inputs = inputs_find(paths, error);
   if (!inputs)
     return NULL;

@@ -38,7 +38,7 @@ assert_same_files report.json again
 
 assert_status 2 structcov report --format=pdf
 assert_status 2 structcov report --no-such-option
-assert_status 2 structcov report release.o
+assert_status 2 structcov report "$odd_name"
 assert_status 2 structcov report -o /dev/full
 assert_status 2 structcov no-such-command
 for command in '' report check explain; do
