@@ -8,10 +8,15 @@ static int append_output(void *output, const char *bytes, int size) {
   return size;
 }
 
-xmlTextWriter *xml_writer_new(GString *output) {
+xmlTextWriter *xml_writer_open(GString *output) {
   xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, output, NULL));
   if (!xml)
     g_error("out of memory");
+  return xml;
+}
+
+xmlTextWriter *xml_writer_new(GString *output) {
+  xmlTextWriter *xml = xml_writer_open(output);
   xmlTextWriterSetIndent(xml, true);
   xmlTextWriterStartDocument(xml, NULL, NULL, NULL);
   return xml;

@@ -5,6 +5,9 @@
 #include <glib.h>
 #include <libxml/xmlwriter.h>
 
+/* Returns a writer that appends to `output`, with no declaration and no indentation. */
+xmlTextWriter *xml_writer_open(GString *output);
+
 /* Starts an indented document that will be appended to `output`. */
 xmlTextWriter *xml_writer_new(GString *output);
 
