@@ -24,6 +24,8 @@ static bool is_first_visit(struct search *search, const struct stat *status) {
 static GPtrArray *list_for(struct inputs *found, const char *path) {
   if (g_str_has_suffix(path, SIDECAR_SUFFIX))
     return found->sidecars;
+  if (g_str_has_suffix(path, ".gcno"))
+    return found->gcov_notes;
   return g_str_has_suffix(path, RUN_FILE_SUFFIX) ? found->runs : NULL;
 }
 
@@ -98,6 +100,7 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   found->sidecars = g_ptr_array_new_with_free_func(g_free);
   found->runs = g_ptr_array_new_with_free_func(g_free);
   found->binaries = g_ptr_array_new_with_free_func(g_free);
+  found->gcov_notes = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct search search = {found, visited};
   if (!search_trees(&search, paths && paths[0] ? paths : current_folder, error))
@@ -105,6 +108,7 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   g_ptr_array_sort(found->sidecars, compare_paths);
   g_ptr_array_sort(found->runs, compare_paths);
   g_ptr_array_sort(found->binaries, compare_paths);
+  g_ptr_array_sort(found->gcov_notes, compare_paths);
   return g_steal_pointer(&found);
 }
 
@@ -112,5 +116,6 @@ void inputs_free(struct inputs *inputs) {
   g_ptr_array_unref(inputs->sidecars);
   g_ptr_array_unref(inputs->runs);
   g_ptr_array_unref(inputs->binaries);
+  g_ptr_array_unref(inputs->gcov_notes);
   g_free(inputs);
 }

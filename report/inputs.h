@@ -6,9 +6,10 @@
 
 /* Paths (char *), sorted. A file that can be reached in several ways is listed once. */
 struct inputs {
-  GPtrArray *sidecars; /* *.scov.xml */
-  GPtrArray *runs;     /* *.scov */
-  GPtrArray *binaries; /* by name or mode, may be an object, archive, library or program */
+  GPtrArray *sidecars;   /* *.scov.xml */
+  GPtrArray *runs;       /* *.scov */
+  GPtrArray *binaries;   /* by name or mode, may be an object, archive, library or program */
+  GPtrArray *gcov_notes; /* *.gcno */
 };
 
 /* Searches each of the NULL-terminated `paths` recursively, or "." if there are none. Returns NULL
