@@ -12,7 +12,7 @@ struct listing {
 
 static void emit(const struct listing *listing, enum obligation_kind kind, uint32_t owner,
                  uint32_t part, uint32_t detail, struct place at, witness by) {
-  struct obligation obligation = {kind, owner, part, detail, at, OBLIGATION_OPEN, by};
+  struct obligation obligation = {kind, owner, part, detail, at, OBLIGATION_OPEN, by, NULL};
   if (by != WITNESS_NONE)
     obligation.status = is_proved(by) ? OBLIGATION_COVERED : OBLIGATION_UNMEASURED;
   listing->visit(&obligation, listing->data);

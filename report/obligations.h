@@ -70,6 +70,9 @@ struct obligation {
   struct place at;
   enum obligation_status status;
   witness by; /* for MC/DC, of one of the two vectors; the observation has both */
+  /* NULL, or one in any state (report/justify/justifications.h); only `status` says if it counts.
+   */
+  const struct justification *justification;
 };
 
 typedef void obligation_visitor(const struct obligation *obligation, void *data);

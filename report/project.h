@@ -13,8 +13,10 @@ struct project {
   GArray *functions; /* struct source_function */
   unsigned groups;   /* enum criteria_group: those that any unit measures */
   struct runs *runs;
-  GPtrArray *witnesses; /* struct attempt *: those that count, the named ones first */
-  struct hits *hits;    /* of all the witnesses */
+  GPtrArray *witnesses;      /* struct attempt *: those that count, the named ones first */
+  struct hits *hits;         /* of all the witnesses */
+  struct settings *settings; /* the project file: report/gate/settings.h */
+  GPtrArray *justifications; /* struct justification *: every entry, in the file's order */
 };
 
 /* The options that project_load obeys. A command gets them by setting usage.loads_project. */
