@@ -17,6 +17,7 @@ static const struct {
     {"check", command_check, "Fail unless the coverage meets thresholds"},
     {"import", command_import, "Take runs from a firmware's log or a debugger's dump"},
     {"merge", command_merge, "Combine run files into one"},
+    {"crosscheck", command_crosscheck, "Compare the coverage with gcov's"},
 };
 
 static int print(const char *text) {
@@ -30,7 +31,7 @@ static int print_help(void) {
                    "Structural coverage of C: MC/DC, all-DU-paths and the criteria below them.\n\n"
                    "Commands (each takes --help):\n");
   for (size_t c = 0; c < G_N_ELEMENTS(commands); c++)
-    g_string_append_printf(help, "  %-10s%s\n", commands[c].name, commands[c].summary);
+    g_string_append_printf(help, "  %-12s%s\n", commands[c].name, commands[c].summary);
   g_string_append(help, "\nExit status: 0 success, 1 a gate was not met, 2 bad input or usage.\n\n"
                         "Example:\n"
                         "  gcc -fplugin=structcov brake.c brake_test.c -o brake_test\n"

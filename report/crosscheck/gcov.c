@@ -9,7 +9,6 @@
 #include "report/units.h"
 
 #define FIRST_GCC_WITH_CONDITIONS 14
-#define MOST_GCOV_CONDITIONS 64
 
 struct gcov_file {
   GHashTable *lines;   /* number -> struct gcov_line */
@@ -20,7 +19,7 @@ struct gcov_counts {
   const struct project *project;
   GHashTable *files; /* resolved path -> struct gcov_file */
   char *program, *description;
-  bool knows_conditions;
+  bool knows_conditions, has_decisions;
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
@@ -76,7 +75,7 @@ static void read_line(GHashTable *lines, const json_t *record) {
     struct gcov_decision decision = {(unsigned)(number_at(listed, "count") / 2),
                                      {complement_of(json_object_get(listed, "not_covered_false")),
                                       complement_of(json_object_get(listed, "not_covered_true"))}};
-    if (decision.condition_count <= MOST_GCOV_CONDITIONS)
+    if (decision.condition_count > 0 && decision.condition_count <= MOST_GCOV_CONDITIONS)
       g_array_append_val(line->decisions, decision);
   }
 }
@@ -145,8 +144,11 @@ static void read_file(struct gcov_counts *counts, const json_t *record, const ch
     read_function(file, json_array_get(functions, f));
   g_autoptr(GHashTable) lines = g_hash_table_new_full(NULL, NULL, NULL, free_line);
   const json_t *records = json_object_get(record, "lines");
-  for (size_t l = 0; l < json_array_size(records); l++)
+  for (size_t l = 0; l < json_array_size(records); l++) {
+    counts->has_decisions |=
+        json_array_size(json_object_get(json_array_get(records, l), "conditions")) > 0;
     read_line(lines, json_array_get(records, l));
+  }
   g_hash_table_foreach(lines, unite_line, file->lines);
 }
 
@@ -262,3 +264,5 @@ const uint64_t *gcov_entries_of(const struct gcov_counts *counts, const struct s
 }
 
 const char *gcov_description(const struct gcov_counts *counts) { return counts->description; }
+
+bool gcov_has_decisions(const struct gcov_counts *counts) { return counts->has_decisions; }

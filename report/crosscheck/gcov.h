@@ -4,7 +4,9 @@
 
 #include "report/project.h"
 
-/* Masking MC/DC of one decision, from GCC 14 and later. GCC measures up to 64 conditions. */
+#define MOST_GCOV_CONDITIONS 64
+
+/* Masking MC/DC of one decision, from GCC 14 and later. */
 struct gcov_decision {
   unsigned condition_count;
   uint64_t seen[2]; /* bit i: condition i was false, or true, and not masked */
@@ -38,6 +40,9 @@ const struct gcov_line *gcov_line_at(const struct gcov_counts *counts,
 /* Returns how often the function was entered, or NULL if gcov does not list it. */
 const uint64_t *gcov_entries_of(const struct gcov_counts *counts, const struct source_file *file,
                                 const char *function);
+
+/* Whether any unit was compiled with -fcondition-coverage and has a decision. */
+bool gcov_has_decisions(const struct gcov_counts *counts);
 
 /* Returns the command that was run and its version, as in "gcov-12 12.2.0". */
 const char *gcov_description(const struct gcov_counts *counts);
