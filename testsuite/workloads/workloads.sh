@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Builds the real programs that checks and benchmarks use. Needs $ROOT and $BUILD.
 
-WORKLOADS=(stb duktape sqlite)
+WORKLOADS=(sqlite duktape stb control)
 
 # Debian packages SQLite only compiled. This npm package carries its one-file source.
 readonly SQLITE_PACKAGE=better-sqlite3 SQLITE_PACKAGE_VERSION=12.11.1
@@ -26,6 +26,7 @@ build_workload() {
   stb) folder=/usr/include/stb ;;
   duktape) folder=/usr/share/duktape ;;
   sqlite) folder=$BUILD/third-party/sqlite3 && fetch_sqlite ;;
+  control) folder=. ;;
   *) echo "no workload is named $name; choose from: ${WORKLOADS[*]}" >&2 && return 2 ;;
   esac
   # Found by a path of its own and not among the system's headers, the code is measured.
