@@ -102,6 +102,9 @@ void function_leave_graph_unmeasured(struct function *function, const char *reas
     function->nodes[n].visited = FACT_UNMEASURED;
   for (uint32_t e = 0; e < function->edge_count; e++)
     function->edges[e].taken = FACT_UNMEASURED;
+  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
+    for (uint32_t r = 0; r < function->route_counts[kind]; r++)
+      function->routes[kind][r].tour.toured = FACT_UNMEASURED;
   for (uint32_t v = 0; v < function->variable_count; v++)
     for (uint32_t p = 0; p < function->variables[v].pair_count; p++) {
       struct pair *pair = &function->variables[v].pairs[p];

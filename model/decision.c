@@ -42,7 +42,3 @@ bool decision_outcome(const struct decision *decision, const bool *values) {
 uint32_t vector_key_size(const struct decision *decision) {
   return (decision->condition_count + 7) / 8;
 }
-
-uint32_t vector_set_size(const struct decision *decision) {
-  return 1 + decision->set.capacity * (1 + vector_key_size(decision));
-}

@@ -27,8 +27,7 @@ struct successors *decision_successors(const struct decision *decision);
 /* Returns the outcome when the conditions have these values. */
 bool decision_outcome(const struct decision *decision, const bool *values);
 
-/* The bytes in the key, and in the whole, of a decision's vector set. */
+/* The bytes in a key of the decision's vector set. */
 uint32_t vector_key_size(const struct decision *decision);
-uint32_t vector_set_size(const struct decision *decision);
 
 #endif

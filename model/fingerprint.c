@@ -29,7 +29,8 @@ struct fingerprint fingerprint_unit(const struct unit *unit, const GString *inpu
   for (size_t t = 0; t < G_N_ELEMENTS(texts); t++)
     add(checksum, texts[t], strlen(texts[t]) + 1);
   add(checksum, inputs->str, inputs->len);
-  const uint32_t sizes[] = {unit->groups, unit->du_path_limit, unit->probe_count, unit->set_size};
+  const uint32_t sizes[] = {unit->groups, unit->du_path_limit, unit->path_limit, unit->probe_count,
+                            unit->set_size};
   add(checksum, sizes, sizeof sizes);
   add(checksum, unit->joints, unit->joint_count * sizeof *unit->joints);
   for (uint32_t f = 0; f < unit->function_count; f++) {

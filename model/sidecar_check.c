@@ -44,6 +44,10 @@ static bool vector_is_valid(const char *values, const struct successors *success
   return count > 0;
 }
 
+static bool set_is_valid(const struct unit *unit, struct vector_set set, uint64_t key_size) {
+  return set.capacity == 0 || fits(set.offset, 1 + set.capacity * (1 + key_size), unit->set_size);
+}
+
 static bool decision_is_valid(const struct unit *unit, const struct decision *decision) {
   if (!formula_is_valid(decision))
     return false;
@@ -51,9 +55,8 @@ static bool decision_is_valid(const struct unit *unit, const struct decision *de
   for (uint32_t v = 0; v < decision->vector_count; v++)
     if (!vector_is_valid(decision->vectors[v].values, successors, decision->condition_count))
       return false;
-  uint64_t slots_size = decision->set.capacity * (1 + (uint64_t)vector_key_size(decision));
-  return decision->set.capacity == 0 ||
-         (!decision->is_constant && fits(decision->set.offset, 1 + slots_size, unit->set_size));
+  return (decision->set.capacity == 0 || !decision->is_constant) &&
+         set_is_valid(unit, decision->set, vector_key_size(decision));
 }
 
 static bool edge_is_valid(const struct function *function, const struct flow_edge *edge) {
@@ -121,6 +124,14 @@ static const char *faulty_part(const struct unit *unit, const struct function *f
   for (uint32_t v = 0; v < function->variable_count; v++)
     if (!variable_is_valid(function, &function->variables[v]))
       return "variable";
+  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
+    for (uint32_t r = 0; r < function->route_counts[kind]; r++)
+      if (function->routes[kind][r].node >= function->node_count ||
+          !tours_are_valid(function, &function->routes[kind][r].tour, 1))
+        return "path";
+  for (uint32_t g = 0; g < function->global_count; g++)
+    if (!set_is_valid(unit, function->globals[g].set, TAG_SIZE))
+      return "global";
   if (!inferences_are_valid(function->probe_inferences, function->probe_inference_count,
                             function->probe_count, function->fact_count) ||
       !inferences_are_valid(function->inferences, function->inference_count, function->fact_count,

@@ -127,7 +127,24 @@ static const struct record step_record = {
 
 #define OWNER tour
 static const struct record tour_record = {
-  FIELDS(FIELD("path", NUMBER, path), FIELD("toured", FACT, toured)), no_lists};
+  FIELDS(FIELD("path", NUMBER, path), FIELD("toured", FACT, toured),
+         {"with-sidetrips", FIELD_FACT, AT(with_sidetrips), true, FACT_NEVER, NULL}),
+  no_lists};
+#undef OWNER
+
+#define OWNER route
+static const struct record route_record = {
+  FIELDS(FIELD("node", NUMBER, node), FIELD("path", NUMBER, tour.path),
+         FIELD("toured", FACT, tour.toured)),
+  no_lists};
+#undef OWNER
+
+#define OWNER global_access
+static const struct record global_record = {
+  FIELDS(FIELD("name", TEXT, name), FIELD("declared", PLACE, declared_at), FIELD("at", PLACE, at),
+         OPTIONAL("write", FLAG, is_write), USUALLY("tag", tag, 0),
+         USUALLY("set-offset", set.offset, 0), USUALLY("set-capacity", set.capacity, 0)),
+  no_lists};
 #undef OWNER
 
 #define OWNER definition
@@ -158,6 +175,7 @@ const struct record function_record = {
   FIELDS(FIELD("name", TEXT, name), FIELD("at", PLACE, at), FIELD("last-line", NUMBER, last_line),
          FIELD("fingerprint", FINGERPRINT, fingerprint),
          OPTIONAL("unmeasured", TEXT, unmeasured_reason), OPTIONAL("opaque", FLAG, is_opaque),
+         OPTIONAL("static", FLAG, is_static),
          FIELD("first-probe", NUMBER, first_probe), FIELD("probes", NUMBER, probe_count),
          FIELD("facts", NUMBER, fact_count), FIELD("entered", FACT, entered)),
   LISTS(ELEMENTS("statement", statement, statements, statement_count),
@@ -169,6 +187,10 @@ const struct record function_record = {
         ROWS("edges", edge, edges, edge_count),
         ROWS("steps", step, steps, step_count),
         ELEMENTS("variable", variable, variables, variable_count),
+        ROWS("edge-pairs", route, routes[ROUTE_EDGE_PAIR], route_counts[ROUTE_EDGE_PAIR]),
+        ROWS("prime-paths", route, routes[ROUTE_PRIME_PATH], route_counts[ROUTE_PRIME_PATH]),
+        ROWS("paths", route, routes[ROUTE_COMPLETE_PATH], route_counts[ROUTE_COMPLETE_PATH]),
+        ELEMENTS("global", global, globals, global_count),
         ROWS("probe-inferences", inference, probe_inferences, probe_inference_count),
         ROWS("inferences", inference, inferences, inference_count))};
 #undef OWNER
@@ -190,7 +212,8 @@ const struct record unit_record = {
   FIELDS(FIELD("fingerprint", FINGERPRINT, fingerprint), FIELD("language", TEXT, language),
          FIELD("compiler", TEXT, compiler), FIELD("target", TEXT, target),
          FIELD("directory", BYTES, directory), FIELD("groups", NUMBER, groups),
-         FIELD("du-path-limit", NUMBER, du_path_limit), FIELD("probes", NUMBER, probe_count),
+         FIELD("du-path-limit", NUMBER, du_path_limit), FIELD("path-limit", NUMBER, path_limit),
+         FIELD("probes", NUMBER, probe_count),
          FIELD("set-size", NUMBER, set_size)),
   LISTS(STRINGS("option", options), STRINGS("include", includes), STRINGS("exclude", excludes),
         ELEMENTS("source", source, sources, source_count),

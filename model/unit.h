@@ -146,6 +146,27 @@ struct step {
 struct tour {
   uint32_t path;
   fact_id toured;
+  fact_id with_sidetrips; /* a du-path that was what remained after erasing loops */
+};
+
+/* An edge pair, prime path or complete path. Past the limit, a function has instead one route that
+   is FACT_UNMEASURED. */
+struct route {
+  uint32_t node; /* where it starts */
+  struct tour tour;
+};
+enum route_kind { ROUTE_EDGE_PAIR, ROUTE_PRIME_PATH, ROUTE_COMPLETE_PATH, ROUTE_KINDS };
+
+/* A read or write of a global, or of one of its members. Each write leaves its tag in a word that
+   belongs to the global, and each read adds that word to its set, lowest byte first. */
+#define TAG_SIZE 4
+struct global_access {
+  const char *name;
+  struct place declared_at; /* of a static; line 0 for one that all units share */
+  struct place at;
+  bool is_write;
+  uint32_t tag;          /* a write's; 0 if it leaves none */
+  struct vector_set set; /* a read's; no capacity if it is unmeasured */
 };
 
 struct definition {
@@ -187,6 +208,7 @@ struct function {
   struct fingerprint fingerprint; /* of its tokens, not its position */
   const char *unmeasured_reason;  /* why some facts are FACT_UNMEASURED, or NULL */
   bool is_opaque; /* nothing is listed: it is one unmeasured obligation under every criterion */
+  bool is_static;
   fact_id entered;
 
   struct statement *statements;
@@ -201,6 +223,10 @@ struct function {
   struct step *steps;
   struct variable *variables;
   uint32_t node_count, edge_count, step_count, variable_count;
+
+  struct route *routes[ROUTE_KINDS];
+  struct global_access *globals;
+  uint32_t route_counts[ROUTE_KINDS], global_count;
 
   uint32_t first_probe, probe_count; /* its share of the unit's probes */
   uint32_t fact_count;
@@ -221,7 +247,14 @@ struct source {
 };
 
 /* Control flow to `edge` and logic are always measured; these are the optional groups. */
-enum criteria_group { GROUP_DATA_FLOW = 1 };
+enum criteria_group {
+  GROUP_EDGE_PAIRS = 1 << ROUTE_EDGE_PAIR,
+  GROUP_PRIME_PATHS = 1 << ROUTE_PRIME_PATH,
+  GROUP_COMPLETE_PATHS = 1 << ROUTE_COMPLETE_PATH,
+  GROUP_DATA_FLOW = 8,
+  GROUP_SIDETRIPS = 16, /* these two come with data flow */
+  GROUP_COUPLING = 32
+};
 
 /* A NULL-terminated list. */
 typedef const char **string_list;
@@ -234,7 +267,7 @@ struct unit {
   string_list options;            /* the compiler's arguments */
   string_list includes, excludes; /* globs */
   unsigned groups;                /* enum criteria_group */
-  uint32_t du_path_limit;
+  uint32_t du_path_limit, path_limit;
 
   struct source *sources; /* source 0 is the main file; system headers are not listed */
   struct function *functions;

@@ -1,5 +1,6 @@
 #include "plugin/objects.h"
 
+#include "plugin/globals.h"
 #include "plugin/state.h"
 
 namespace {
@@ -69,7 +70,12 @@ uint32_t object_table::add(uint32_t whole, tree key, tree type, const std::strin
                               ? at(whole).holds_value_on_entry
                               : TREE_CODE(key) == PARM_DECL || !auto_var_in_fn_p(key, m_function),
                           key == NULL_TREE || has_unseen_reads(type) ||
-                              (whole != model::none ? at(whole).has_unseen_reads : is_shared(key))};
+                              (whole != model::none ? at(whole).has_unseen_reads : is_shared(key)),
+                          0,
+                          0};
+  m_variables.push_back(whole == model::none ? key : m_variables[whole]);
+  if (key && (whole == model::none || VAR_P(m_variables[whole])))
+    add_globals(m_code, object, m_variables.back(), type);
   g_array_append_val(m_code.objects, object);
   return entry->second;
 }

@@ -24,6 +24,7 @@ private:
   const model::body &m_body;
   model::code &m_code;
   std::map<std::pair<uint32_t, tree>, uint32_t> m_known;
+  std::vector<tree> m_variables; /* for each object, the one that it is part of or reached from */
 };
 
 #endif

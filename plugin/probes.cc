@@ -1,5 +1,6 @@
 #include "plugin/probes.h"
 
+#include "plugin/globals.h"
 #include "plugin/probe_store.h"
 #include "plugin/state.h"
 
@@ -60,7 +61,9 @@ private:
   tree read(uint32_t source);
   void write(uint32_t target, tree value);
   void add_probe(const model::action &action);
+  void add_to_set(model::vector_set set, tree key, uint32_t key_size);
   void add_key_action(const model::action &action);
+  void add_tag_action(const model::action &action);
   void emit(gimple *statement) override {
     gimple_seq_add_stmt_without_update(&m_sequence, statement);
   }
@@ -115,6 +118,14 @@ void inserter::add_probe(const model::action &action) {
   emit_probe_store(*this, index, m_body.function.first_probe);
 }
 
+void inserter::add_to_set(model::vector_set set, tree key, uint32_t key_size) {
+  tree address = compute(POINTER_PLUS_EXPR, build_fold_addr_expr(sets_array()),
+                         size_int(set.offset), ptr_type_node);
+  emit(gimple_build_call(record_vector_function(), 4, address,
+                         build_int_cst(unsigned_type_node, set.capacity), build_fold_addr_expr(key),
+                         build_int_cst(unsigned_type_node, key_size)));
+}
+
 void inserter::add_key_action(const model::action &action) {
   const model::decision &decision = element<model::decision>(m_body.decisions, action.target);
   uint32_t size = model::vector_key_size(&decision);
@@ -128,12 +139,17 @@ void inserter::add_key_action(const model::action &action) {
     byte = compute(BIT_IOR_EXPR, byte, build_int_cst(byte_type, 1 << action.value % 8), byte_type);
     emit(gimple_build_assign(element_of(key, size_int(action.value / 8)), byte));
   } else {
-    tree set = compute(POINTER_PLUS_EXPR, build_fold_addr_expr(sets_array()),
-                       size_int(decision.set.offset), ptr_type_node);
-    emit(gimple_build_call(record_vector_function(), 4, set,
-                           build_int_cst(unsigned_type_node, decision.set.capacity),
-                           build_fold_addr_expr(key), build_int_cst(unsigned_type_node, size)));
+    add_to_set(decision.set, key, size);
   }
+}
+
+void inserter::add_tag_action(const model::action &action) {
+  const model::global_access &access = m_body.function.globals[action.target];
+  tree word = word_of(element<model::global>(m_code.globals, action.source));
+  if (action.kind == model::ACTION_RECORD_TAG)
+    return add_to_set(access.set, word, TAG_SIZE);
+  uint32_t tag = BYTES_BIG_ENDIAN ? GUINT32_SWAP_LE_BE(access.tag) : access.tag;
+  emit(gimple_build_assign(word, build_int_cst(TREE_TYPE(word), tag)));
 }
 
 void inserter::add(const model::action &action, gbind *scope) {
@@ -154,6 +170,9 @@ void inserter::add(const model::action &action, gbind *scope) {
     return write(action.target,
                  compute(NOP_EXPR, compute(ARRAY_REF, entry, NULL_TREE, TREE_TYPE(entry))));
   }
+  case model::ACTION_LEAVE_TAG:
+  case model::ACTION_RECORD_TAG:
+    return add_tag_action(action);
   default:
     return add_key_action(action);
   }

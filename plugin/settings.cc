@@ -8,16 +8,23 @@
 
 namespace {
 
-constexpr uint32_t default_du_path_limit = 4096, largest_du_path_limit = 1000000;
+constexpr uint32_t default_du_path_limit = 4096, default_path_limit = 10000,
+                   largest_limit = 1000000;
 
 const struct {
   const char *names;
   unsigned groups;
 } criteria[] = {
     {"function exit call statement branch node edge decision condition cdc mcdc mcdc-masking", 0},
-    {"default all all-defs all-uses all-c-uses all-p-uses all-c-uses-some-p-uses "
+    {"default all-defs all-uses all-c-uses all-p-uses all-c-uses-some-p-uses "
      "all-p-uses-some-c-uses all-du-paths",
-     model::GROUP_DATA_FLOW}};
+     model::GROUP_DATA_FLOW},
+    {"edge-pair", model::GROUP_EDGE_PAIRS},
+    {"prime-path", model::GROUP_PRIME_PATHS},
+    {"path", model::GROUP_COMPLETE_PATHS},
+    {"sidetrip sidetrips", model::GROUP_DATA_FLOW | model::GROUP_SIDETRIPS},
+    {"coupling", model::GROUP_DATA_FLOW | model::GROUP_COUPLING},
+    {"all", 2 * model::GROUP_COUPLING - 1}};
 
 model::string_list list_of(const std::vector<const char *> &texts) {
   model::string_list list = g_new0(const char *, texts.size() + 1);
@@ -40,11 +47,10 @@ bool add_criterion(const char *name, unsigned &groups) {
   return false;
 }
 
-bool read_limit(const char *text, uint32_t &limit) {
+bool read_limit(const char *key, const char *text, uint32_t &limit) {
   guint64 number;
-  if (!g_ascii_string_to_unsigned(text, 10, 1, largest_du_path_limit, &number, nullptr)) {
-    error("structcov: %<du-path-limit%> is a number from 1 to %u, not %qs", largest_du_path_limit,
-          text);
+  if (!g_ascii_string_to_unsigned(text, 10, 1, largest_limit, &number, nullptr)) {
+    error("structcov: %qs is a number from 1 to %u, not %qs", key, largest_limit, text);
     return false;
   }
   limit = number;
@@ -63,13 +69,14 @@ bool read_arguments(const plugin_name_args &plugin) {
   std::vector<const char *> includes, excludes;
   bool has_criteria = false, is_valid = true;
   unit->du_path_limit = default_du_path_limit;
+  unit->path_limit = default_path_limit;
   for (int a = 0; a < plugin.argc; a++) {
     std::string key = plugin.argv[a].key;
     const char *value = plugin.argv[a].value;
     if (key != "criteria" && key != "include" && key != "exclude" && key != "du-path-limit" &&
-        key != "probes") {
+        key != "path-limit" && key != "probes") {
       error("structcov: unknown argument %qs; the known ones are criteria, include, exclude, "
-            "probes and du-path-limit",
+            "probes, path-limit and du-path-limit",
             key.c_str());
       return false;
     }
@@ -81,8 +88,9 @@ bool read_arguments(const plugin_name_args &plugin) {
       is_valid &= choose_probe_size(value);
       continue;
     }
-    if (key == "du-path-limit") {
-      is_valid &= read_limit(value, unit->du_path_limit);
+    if (key == "du-path-limit" || key == "path-limit") {
+      is_valid &= read_limit(key.c_str(), value,
+                             key == "path-limit" ? unit->path_limit : unit->du_path_limit);
       continue;
     }
     g_auto(GStrv) items = g_strsplit(value, ",", -1);

@@ -30,6 +30,8 @@ marked_function gimplify(model::body *body) {
   if (known == structcov.declarations.end() || !DECL_SAVED_TREE(known->second))
     return {body, NULL_TREE, nullptr};
   marked_function function = {body, known->second, model::code_new()};
+  body->function.is_static = !TREE_PUBLIC(function.declaration);
+  function.code->file_name = lbasename(DECL_SOURCE_FILE(function.declaration));
   if (structcov.unit->groups & model::GROUP_DATA_FLOW)
     mark_accesses(function.declaration, *body, *function.code);
   gimplify_marked_function(function.declaration);

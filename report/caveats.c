@@ -88,6 +88,9 @@ void append_caveats(GString *text, const struct project *project, const char *pr
                                             : attempt->standing != ATTEMPT_SUPERSEDED)
       append_attempt(text, attempt, prefix);
   }
+  if (project->counts_sidetrips)
+    g_string_append_printf(text, "%sa du-path also counts when it was toured with sidetrips\n",
+                           prefix);
   if (project->witnesses->len == 0)
     g_string_append_printf(text, "%sno runs count, so nothing is covered\n", prefix);
   g_autoptr(GArray) omissions = omissions_of(project);

@@ -15,7 +15,9 @@ static const struct usage usage = {
     .summary = "Tells what the tests miss in a file, line or function, from the sidecars and runs\n"
                "under each PATH (default: .).",
     .example = "structcov explain src/brake.c:41 build\n"
-               "structcov explain --criterion=all-du-paths should_release"};
+               "structcov explain --criterion=all-du-paths should_release\n"
+               "structcov explain --paths average --criterion=prime-path\n"
+               "structcov explain --def-use average"};
 
 static bool names_function(const struct project *project, const char *name) {
   for (unsigned f = 0; f < project->functions->len; f++)
@@ -73,8 +75,20 @@ static bool touches(const struct source_function *source, struct focus focus) {
   return false;
 }
 
+enum view { VIEW_GAPS, VIEW_TEST_PATHS, VIEW_DEF_USE };
+
+/* The strongest that a default build measures. */
+static enum criterion default_for_view(const struct project *project, enum view view) {
+  if (view == VIEW_GAPS)
+    return CRITERION_COUNT;
+  return view == VIEW_DEF_USE || project->groups & GROUP_DATA_FLOW ? CRITERION_ALL_DU_PATHS
+                                                                   : CRITERION_EDGE;
+}
+
 static bool explain_target(GString *output, const struct project *project, const char *target,
-                           enum criterion criterion, GError **error) {
+                           enum view view, enum criterion criterion, GError **error) {
+  if (criterion == CRITERION_COUNT || view == VIEW_DEF_USE)
+    criterion = default_for_view(project, view);
   struct focus focus = {.criterion = criterion};
   if (criterion != CRITERION_COUNT && !criterion_is_in(criterion, project->groups))
     return fail(error, "no unit measures %s", criterion_name(criterion));
@@ -82,7 +96,7 @@ static bool explain_target(GString *output, const struct project *project, const
     return false;
 
   uint64_t in_focus = 0;
-  bool has_gaps = false;
+  bool has_gaps = view != VIEW_GAPS;
   for (unsigned f = 0; f < project->functions->len; f++) {
     const struct source_function *source = project_function(project, f);
     if (focus.file ? !touches(source, focus) : strcmp(function_of(source)->name, target) != 0)
@@ -90,7 +104,12 @@ static bool explain_target(GString *output, const struct project *project, const
     g_autoptr(Observation) observation = observe(source, project->hits);
     struct explanation explanation = {output, observation, project->witnesses, project->groups,
                                       focus};
-    has_gaps |= explain_function(&explanation, &in_focus);
+    if (view == VIEW_GAPS)
+      has_gaps |= explain_function(&explanation, &in_focus);
+    else if (view == VIEW_DEF_USE)
+      explain_def_use(&explanation);
+    else if (!explain_test_paths(&explanation, error))
+      return false;
   }
   if (!has_gaps)
     g_string_append_printf(output, "%s: %s\n", target, in_focus ? "no gaps" : "no obligations");
@@ -99,14 +118,24 @@ static bool explain_target(GString *output, const struct project *project, const
 
 int command_explain(int argc, char **argv) {
   g_autofree char *only = NULL;
-  const GOptionEntry entries[] = {{"criterion", 0, 0, G_OPTION_ARG_FILENAME, &only,
-                                   "List every gap under this criterion, and no others", "NAME"},
-                                  {0}};
+  gboolean plans_paths = false, shows_def_use = false;
+  const GOptionEntry entries[] = {
+      {"criterion", 0, 0, G_OPTION_ARG_FILENAME, &only,
+       "List every gap under this criterion, and no others", "NAME"},
+      {"paths", 0, 0, G_OPTION_ARG_NONE, &plans_paths,
+       "Propose test paths that tour what is open under the criterion (default: all-du-paths)",
+       NULL},
+      {"def-use", 0, 0, G_OPTION_ARG_NONE, &shows_def_use,
+       "Print the tables of definitions, uses, pairs and du-paths", NULL},
+      {0}};
   g_auto(GStrv) operands = options_parse(&usage, entries, argc, argv);
   if (!operands)
     return STATUS_BAD_INPUT;
   if (!operands[0])
     return usage_error(&usage, "explain needs a FILE, FILE:LINE or FUNCTION");
+  if (plans_paths && shows_def_use)
+    return usage_error(&usage, "give --paths or --def-use, not both");
+  enum view view = plans_paths ? VIEW_TEST_PATHS : shows_def_use ? VIEW_DEF_USE : VIEW_GAPS;
   g_autoptr(GError) error = NULL;
   enum criterion criterion = CRITERION_COUNT;
   if (only && !criterion_parse(only, &criterion, &error))
@@ -117,7 +146,7 @@ int command_explain(int argc, char **argv) {
     return print_error(error);
   print_caveats(project);
   g_autoptr(GString) output = g_string_new(NULL);
-  if (!explain_target(output, project, operands[0], criterion, &error) ||
+  if (!explain_target(output, project, operands[0], view, criterion, &error) ||
       !output_write(NULL, output->str, output->len, &error))
     return print_error(error);
   return STATUS_SUCCESS;

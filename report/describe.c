@@ -1,6 +1,8 @@
 /* Puts obligations into words. */
 #include "report/describe.h"
 
+#include "report/globals.h"
+
 static const char *truth(bool value) { return value ? "true" : "false"; }
 
 static void append_position(GString *text, struct place at) {
@@ -12,7 +14,7 @@ static void append_case(GString *text, const struct switch_statement *statement,
                          statement->text);
 }
 
-static void append_edge(GString *text, const struct function *function, uint32_t index) {
+void describe_edge(GString *text, const struct function *function, uint32_t index) {
   const struct flow_edge *edge = &function->edges[index];
   if (edge->kind == EDGE_JUMP) {
     g_string_append_printf(text, "from line %u to line %u", function->nodes[edge->from].last_line,
@@ -34,20 +36,64 @@ static bool is_choice(const struct function *function, uint32_t index) {
          (index + 1 < function->edge_count && edge[1].from == edge->from);
 }
 
+GArray *edges_of_path(const struct function *function, uint32_t path, uint32_t last_edge) {
+  uint32_t length = 0;
+  for (uint32_t s = path; s != NONE; s = function->steps[s].previous)
+    length++;
+  GArray *edges = g_array_set_size(g_array_new(false, false, sizeof(uint32_t)), length);
+  for (uint32_t s = path; s != NONE; s = function->steps[s].previous)
+    g_array_index(edges, uint32_t, --length) = function->steps[s].edge;
+  if (last_edge != NONE)
+    g_array_append_val(edges, last_edge);
+  return edges;
+}
+
+void describe_outcomes(GString *text, const struct function *function, const GArray *edges,
+                       const char *separator) {
+  size_t start = text->len;
+  for (unsigned i = 0; i < edges->len; i++) {
+    if (!is_choice(function, g_array_index(edges, uint32_t, i)))
+      continue;
+    g_string_append(text, text->len > start ? separator : "");
+    describe_edge(text, function, g_array_index(edges, uint32_t, i));
+  }
+  if (text->len == start)
+    g_string_append(text, "straight on");
+}
+
 void describe_du_path(GString *text, const struct function *function, const struct pair *pair,
                       uint32_t du_path) {
-  g_autoptr(GArray) backwards = g_array_new(false, false, sizeof(uint32_t));
-  if (pair->edge != NONE)
-    g_array_append_val(backwards, pair->edge);
-  for (uint32_t s = pair->du_paths[du_path].path; s != NONE; s = function->steps[s].previous)
-    if (is_choice(function, function->steps[s].edge))
-      g_array_append_val(backwards, function->steps[s].edge);
-  if (backwards->len == 0)
-    g_string_append(text, "straight on");
-  for (unsigned i = backwards->len; i-- > 0;) {
-    append_edge(text, function, g_array_index(backwards, uint32_t, i));
-    g_string_append(text, i > 0 ? ", " : "");
+  g_autoptr(GArray) edges = edges_of_path(function, pair->du_paths[du_path].path, pair->edge);
+  describe_outcomes(text, function, edges, ", ");
+}
+
+static bool is_placeholder(const struct route *route) {
+  return route->tour.path == NONE && route->tour.toured == FACT_UNMEASURED;
+}
+
+static void describe_route(GString *text, const struct function *function,
+                           const struct obligation *obligation) {
+  static const char *const names[ROUTE_KINDS] = {"edge pair", "prime path", "path"};
+  const struct route *route = &function->routes[obligation->owner][obligation->part];
+  if (is_placeholder(route)) {
+    g_string_append_printf(text, "each %s", names[obligation->owner]);
+    return;
   }
+  g_autoptr(GArray) edges = edges_of_path(function, route->tour.path, NONE);
+  uint32_t last =
+      edges->len ? function->edges[g_array_index(edges, uint32_t, edges->len - 1)].to : route->node;
+  g_string_append_printf(text, "the %s from line %u to line %u, ", names[obligation->owner],
+                         function->nodes[route->node].at.line, function->nodes[last].at.line);
+  describe_outcomes(text, function, edges, ", ");
+}
+
+static void describe_coupling(GString *text, const struct source_function *reader,
+                              const struct obligation *obligation) {
+  const struct global_write *write = write_of(reader, obligation);
+  g_string_append_printf(text, "this read of `%s` seeing the write in ", write->access->name);
+  append_function_name(text, write->function);
+  g_string_append(text, " at ");
+  append_location(text, write->function, write->access->at);
 }
 
 static void append_definition(GString *text, const struct definition *definition) {
@@ -63,7 +109,7 @@ void describe_pair(GString *text, const struct function *function, const struct 
   append_position(text, pair->use_at);
   if (pair->edge != NONE) {
     g_string_append(text, " with ");
-    append_edge(text, function, pair->edge);
+    describe_edge(text, function, pair->edge);
   }
 }
 
@@ -123,7 +169,7 @@ void describe_obligation(GString *text, const struct observation *observation,
   uint32_t owner = obligation->owner;
   switch (obligation->kind) {
   case OBLIGATION_UNLISTED:
-    g_string_append(text, function->is_opaque ? "everything" : "data flow");
+    g_string_append(text, function->is_opaque ? "everything" : "this criterion");
     break;
   case OBLIGATION_ENTRY:
     g_string_append(text, "the entry");
@@ -143,7 +189,13 @@ void describe_obligation(GString *text, const struct observation *observation,
     break;
   case OBLIGATION_EDGE:
     g_string_append(text, "the edge ");
-    append_edge(text, function, owner);
+    describe_edge(text, function, owner);
+    break;
+  case OBLIGATION_ROUTE:
+    describe_route(text, function, obligation);
+    break;
+  case OBLIGATION_COUPLING:
+    describe_coupling(text, observation->source, obligation);
     break;
   case OBLIGATION_CASE:
     append_case(text, &function->switches[owner], obligation->part);
@@ -170,6 +222,11 @@ static const char *why_unmeasured(const struct function *function,
     return "the plugin's criteria argument left it out";
   if (obligation->kind == OBLIGATION_DU_PATH && obligation->detail == NONE)
     return "the variable has too many du-paths to list";
+  if (obligation->kind == OBLIGATION_ROUTE && !function->unmeasured_reason)
+    return obligation->owner == ROUTE_COMPLETE_PATH ? "the function has a loop, or too many paths"
+                                                    : "the function has too many";
+  if (obligation->kind == OBLIGATION_COUPLING && !function->unmeasured_reason)
+    return "the write is not measured, or the read saw too many others";
   if (is_mcdc && function->decisions[obligation->owner].set.capacity > 0)
     return "more vectors ran than the decision's set holds";
   if (function->unmeasured_reason)

@@ -17,6 +17,15 @@ void describe_gap(GString *text, const struct observation *observation,
 void describe_pair(GString *text, const struct function *function, const struct variable *variable,
                    const struct pair *pair);
 
+void describe_edge(GString *text, const struct function *function, uint32_t index);
+
+/* Returns the indexes of a path's edges in order, and then `last_edge` unless that is NONE. */
+GArray *edges_of_path(const struct function *function, uint32_t path, uint32_t last_edge);
+
+/* Appends the outcomes taken along some edges. */
+void describe_outcomes(GString *text, const struct function *function, const GArray *edges,
+                       const char *separator);
+
 /* Appends the outcomes taken along a du-path, that of a p-use included. */
 void describe_du_path(GString *text, const struct function *function, const struct pair *pair,
                       uint32_t du_path);

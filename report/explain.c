@@ -70,6 +70,7 @@ static bool is_told_otherwise(const struct gaps *gaps, const struct obligation *
     return !gaps->observation->decisions[gap->owner].is_incomplete;
   case OBLIGATION_NODE:
   case OBLIGATION_EDGE:
+  case OBLIGATION_ROUTE:
     return gaps->has_control_gap;
   case OBLIGATION_PAIR:
     return function->variables[gap->owner].pairs[gap->part].du_path_count > 0;
@@ -132,6 +133,11 @@ static void collect_causes(struct gaps *gaps, unsigned groups) {
     collect_criterion(gaps, CRITERION_ALL_USES);
     collect_criterion(gaps, CRITERION_ALL_DU_PATHS);
   }
+  static const enum criterion further[] = {CRITERION_EDGE_PAIR, CRITERION_PRIME_PATH,
+                                           CRITERION_PATH, CRITERION_COUPLING};
+  for (size_t c = 0; c < G_N_ELEMENTS(further); c++)
+    if (criterion_is_in(further[c], groups))
+      collect_criterion(gaps, further[c]);
 }
 
 void explain_heading(const struct explanation *explanation, struct place at, const char *what,
@@ -151,7 +157,20 @@ static bool continues_block(const struct gaps *gaps, const struct obligation *ne
     return false;
   if (next->kind == OBLIGATION_STATEMENT)
     return next->owner == last->owner + 1 && gaps->explanation->focus.criterion == CRITERION_COUNT;
-  return (is_mcdc(next) || next->kind == OBLIGATION_DU_PATH) && next->owner == last->owner;
+  return (is_mcdc(next) || next->kind == OBLIGATION_DU_PATH || next->kind == OBLIGATION_ROUTE) &&
+         next->owner == last->owner;
+}
+
+static void tell_routes(const struct gaps *gaps, const struct obligation *block, unsigned count) {
+  GString *output = gaps->explanation->output;
+  unsigned shown =
+      gaps->explanation->focus.criterion == CRITERION_COUNT ? MIN(count, PATHS_SHOWN) : count;
+  for (unsigned r = 0; r < shown; r++)
+    describe_gap(output, gaps->observation, &block[r]);
+  if (shown < count)
+    g_string_append_printf(output,
+                           "  and %u more; --criterion=%s lists all, and --paths plans tests\n",
+                           count - shown, criterion_name(CRITERION_EDGE_PAIR + block->owner));
 }
 
 static void tell_block(const struct gaps *gaps, const struct obligation *block, unsigned count) {
@@ -161,6 +180,8 @@ static void tell_block(const struct gaps *gaps, const struct obligation *block, 
     explain_conditions(explanation, block, count, &gaps->of_decision[block->owner]);
   } else if (block->kind == OBLIGATION_DU_PATH && block->status == OBLIGATION_OPEN) {
     explain_du_paths(explanation, block, count, &gaps->of_variable[block->owner]);
+  } else if (block->kind == OBLIGATION_ROUTE) {
+    tell_routes(gaps, block, count);
   } else {
     describe_gap(output, gaps->observation, block);
     if (count > 1)

@@ -4,6 +4,9 @@
 
 #include "report/figures.h"
 
+/* Each decision on the way doubles the paths, and a long list would bury the other gaps. */
+#define PATHS_SHOWN 8
+
 /* Which gaps to tell. */
 struct focus {
   const struct source_file *file; /* NULL for any */
@@ -29,6 +32,13 @@ void explain_conditions(const struct explanation *explanation, const struct obli
                         unsigned count, const struct tally *tally);
 void explain_du_paths(const struct explanation *explanation, const struct obligation *gaps,
                       unsigned count, const struct tally *tally);
+
+/* Appends test paths that tour what is open under the focus's criterion. Returns false with an
+   error for a criterion that is not about the flow graph. */
+bool explain_test_paths(const struct explanation *explanation, GError **error);
+
+/* Appends the tables of definitions and uses, pairs, du-paths and dead definitions. */
+void explain_def_use(const struct explanation *explanation);
 
 /* Appends "file:line:column: WHAT 2/3 in FUNCTION". */
 void explain_heading(const struct explanation *explanation, struct place at, const char *what,

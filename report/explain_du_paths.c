@@ -6,9 +6,6 @@
 
 #include "report/describe.h"
 
-/* Each decision on the way doubles a pair's du-paths, and a long list would bury the rest. */
-#define DU_PATHS_SHOWN 8
-
 static bool is_summary(const struct explanation *explanation) {
   return explanation->focus.criterion == CRITERION_COUNT && explanation->focus.line == 0;
 }
@@ -51,13 +48,13 @@ void explain_du_paths(const struct explanation *explanation, const struct obliga
                                   ? ": covered, but not by every du-path\n"
                                   : ": not covered\n");
     }
-    if (!is_summary(explanation) || g - first_of_pair < DU_PATHS_SHOWN) {
+    if (!is_summary(explanation) || g - first_of_pair < PATHS_SHOWN) {
       g_string_append(output, "    need  ");
       describe_du_path(output, observation->function, pair, gaps[g].detail);
       g_string_append_c(output, '\n');
     } else if (g + 1 == count || gaps[g + 1].part != gaps[g].part) {
       g_string_append_printf(output, "    and %u more; --criterion=all-du-paths lists all\n",
-                             g + 1 - first_of_pair - DU_PATHS_SHOWN);
+                             g + 1 - first_of_pair - PATHS_SHOWN);
     }
   }
   if (folded > 0)

@@ -90,6 +90,8 @@ static void append_json(GString *output, const char *before, json_t *value) {
 void format_json(GString *output, const struct project *project, const struct figures *figures) {
   append_json(output, "{\"version\": ", json_integer(REPORT_VERSION));
   append_json(output, ",\n\"tool\": ", json_string("structcov " STRUCTCOV_VERSION));
+  append_json(output,
+              ",\n\"tour\": ", json_string(project->counts_sidetrips ? "sidetrip" : "direct"));
   append_json(output, ",\n\"totals\": ", json_of_tallies(&figures->totals, project->groups));
   g_string_append(output, ",\n\"functions\": [");
   for (unsigned f = 0; f < project->functions->len; f++)

@@ -5,34 +5,11 @@
 
 #include "report/caveats.h"
 #include "report/notes.h"
-
-/* A longer name shifts its own row and not the whole table. */
-#define MAX_COLUMN_WIDTH 48
+#include "report/text_table.h"
 
 static const enum criterion headline_criteria[] = {CRITERION_STATEMENT, CRITERION_BRANCH,
                                                    CRITERION_MCDC, CRITERION_ALL_USES,
                                                    CRITERION_ALL_DU_PATHS};
-
-/* `cells` holds the rows one after another. The first column is aligned left, the others right. */
-static void append_table(GString *output, const GPtrArray *cells, unsigned columns) {
-  g_autofree long *widths = g_new0(long, columns);
-  for (unsigned i = 0; i < cells->len; i++) {
-    long width = g_utf8_strlen(cells->pdata[i], -1);
-    widths[i % columns] = CLAMP(width, widths[i % columns], MAX_COLUMN_WIDTH);
-  }
-  for (unsigned i = 0; i < cells->len; i++) {
-    unsigned column = i % columns;
-    long padding = MAX(0, widths[column] - g_utf8_strlen(cells->pdata[i], -1));
-    if (column == 0)
-      g_string_append(output, cells->pdata[i]);
-    for (padding += column > 0 ? 2 : 0; padding > 0; padding--)
-      g_string_append_c(output, ' ');
-    if (column > 0)
-      g_string_append(output, cells->pdata[i]);
-    if (column == columns - 1)
-      g_string_append_c(output, '\n');
-  }
-}
 
 static char *fraction(const struct tally *tally) {
   if (tally->total == 0)
@@ -77,7 +54,7 @@ static void append_functions(GString *output, const struct project *project,
   unsigned columns = cells->len;
   for (unsigned f = 0; f < project->functions->len;)
     f = add_file(cells, project, figures, f);
-  append_table(output, cells, columns);
+  append_table(output, cells, columns, 1);
 }
 
 static void append_totals(GString *output, const struct project *project,
@@ -100,7 +77,7 @@ static void append_totals(GString *output, const struct project *project,
     g_ptr_array_add(cells, tally_percentage(tally));
     has_unmeasured |= tally->unmeasured > 0;
   }
-  append_table(output, cells, G_N_ELEMENTS(headings));
+  append_table(output, cells, G_N_ELEMENTS(headings), 1);
   if (has_unmeasured)
     g_string_append(output, "\nA figure with unmeasured obligations is marked ? and has no "
                             "percentage.\n");

@@ -47,32 +47,34 @@ static bool section_matches(const struct copy *a, const struct copy *b, enum sec
   return outlines_match(&x, &y);
 }
 
-/* Returns 0 for a variant. Du-paths alone may differ, as they do under another limit; then the copy
-   proves only pairs. */
-static unsigned count_shared_sections(const struct copy *first, const struct copy *copy) {
-  if (first->unit == copy->unit || compare_fingerprints(first, copy) != 0 ||
-      !section_matches(first, copy, SECTION_CONTROL))
+/* Returns 0 for a variant. Beyond control flow and pairs, sections may differ, as they do under
+   other criteria or limits; then the copy proves only those that it shares. */
+static unsigned find_shared_sections(const struct copy *first, const struct copy *copy) {
+  if (first->unit == copy->unit || compare_fingerprints(first, copy) != 0)
     return 0;
-  if (!(copy->unit->groups & GROUP_DATA_FLOW))
-    return SECTION_CONTROL + 1;
-  if (!section_matches(first, copy, SECTION_PAIRS))
-    return 0;
-  return section_matches(first, copy, SECTION_DU_PATHS) ? SECTION_COUNT : SECTION_PAIRS + 1;
+  unsigned shared = 0;
+  for (enum section section = 0; section < SECTION_COUNT; section++)
+    if (section_matches(first, copy, section))
+      shared |= 1U << section;
+    else if (section == SECTION_CONTROL ||
+             (section == SECTION_PAIRS && copy->unit->groups & GROUP_DATA_FLOW))
+      return 0;
+  return shared;
 }
 
 /* The functions from `first_variant` on have the copy's name and place. */
 static void add_copy(GArray *functions, unsigned first_variant, struct copy copy) {
   for (unsigned f = first_variant; f < functions->len; f++) {
     struct source_function *function = &g_array_index(functions, struct source_function, f);
-    copy.shared_sections = count_shared_sections(function->copies, &copy);
+    copy.shared_sections = find_shared_sections(function->copies, &copy);
     if (copy.shared_sections > 0) {
       function->copies = g_renew(struct copy, function->copies, function->copy_count + 1);
       function->copies[function->copy_count++] = copy;
       return;
     }
   }
-  copy.shared_sections = SECTION_COUNT;
-  struct source_function added = {g_memdup2(&copy, sizeof copy), 1, 0};
+  copy.shared_sections = (1U << SECTION_COUNT) - 1;
+  struct source_function added = {.copies = g_memdup2(&copy, sizeof copy), .copy_count = 1};
   if (functions->len > first_variant) {
     g_array_index(functions, struct source_function, first_variant).variant = 1;
     added.variant = functions->len - first_variant + 1;
@@ -80,7 +82,10 @@ static void add_copy(GArray *functions, unsigned first_variant, struct copy copy
   g_array_append_val(functions, added);
 }
 
-static void clear_function(void *function) { g_free(((struct source_function *)function)->copies); }
+static void clear_function(void *function) {
+  g_free(((struct source_function *)function)->copies);
+  g_free((void *)((struct source_function *)function)->writes);
+}
 
 GArray *functions_unite(const GPtrArray *units, const struct sources *sources) {
   g_autoptr(GArray) copies = g_array_new(false, false, sizeof(struct copy));

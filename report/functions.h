@@ -10,7 +10,8 @@ struct copy {
   const struct unit *unit;
   unsigned unit_index;
   struct source_file *const *files; /* indexed by a place's source */
-  unsigned shared_sections; /* how many of enum section it has in common with the first copy */
+  unsigned
+      shared_sections; /* a bit for each enum section that it has in common with the first copy */
 };
 
 struct source_function {
@@ -18,6 +19,9 @@ struct source_function {
   struct copy *copies;
   unsigned copy_count;
   unsigned variant; /* 0, or from 1 among the functions with this name and place */
+  const GArray *
+      *writes; /* for each of its accesses to a global, every struct global_write of that */
+  bool counts_sidetrips; /* a du-path is also covered when it was toured with them */
 };
 
 /* Returns each struct source_function of the units, ordered by file name and place. */

@@ -1,14 +1,14 @@
 /* Unites the probes and vector sets of attempts. */
 #include "report/hits.h"
 
-#include "model/decision.h"
+#include "model/sets.h"
 #include "report/parallel.h"
 
 #define SLOT_COMPLETE 2
 
 struct unit_union {
   witness *probes;
-  GPtrArray *decisions_with_set;
+  GArray *sets; /* struct keyed_set */
   const struct unit *unit;
   uint32_t *first_members; /* for each joint probe, its first among the unit's joints */
 };
@@ -16,7 +16,7 @@ struct unit_union {
 struct hits {
   struct unit_union *units;
   unsigned unit_count;
-  GHashTable *sets; /* struct decision * -> struct set_hits * */
+  GHashTable *sets; /* struct vector_set * -> struct set_hits * */
   GMutex sets_lock;
 };
 
@@ -28,14 +28,13 @@ static void free_set(void *data) {
 
 static void add_empty_sets(struct hits *hits, struct unit_union *into,
                            const struct function *function) {
-  for (uint32_t d = 0; d < function->decision_count; d++) {
-    if (function->decisions[d].set.capacity == 0)
-      continue;
+  g_autoptr(GArray) sets = sets_of(function);
+  g_array_append_vals(into->sets, sets->data, sets->len);
+  for (uint32_t s = 0; s < sets->len; s++) {
     struct set_hits *set = g_new0(struct set_hits, 1);
     set->witness_of_key =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    g_hash_table_insert(hits->sets, &function->decisions[d], set);
-    g_ptr_array_add(into->decisions_with_set, &function->decisions[d]);
+    g_hash_table_insert(hits->sets, (void *)g_array_index(sets, struct keyed_set, s).set, set);
   }
 }
 
@@ -57,7 +56,8 @@ struct hits *hits_new(const GPtrArray *units) {
   for (unsigned u = 0; u < units->len; u++) {
     const struct unit *unit = units->pdata[u];
     struct unit_union *into = &hits->units[u];
-    *into = (struct unit_union){g_new(witness, unit->probe_count + 1UL), g_ptr_array_new(), unit,
+    *into = (struct unit_union){g_new(witness, unit->probe_count + 1UL),
+                                g_array_new(false, false, sizeof(struct keyed_set)), unit,
                                 index_joints(unit)};
     for (uint32_t p = 0; p < unit->probe_count; p++)
       into->probes[p] = WITNESS_NONE;
@@ -71,7 +71,7 @@ void hits_free(struct hits *hits) {
   for (unsigned u = 0; u < hits->unit_count; u++) {
     g_free(hits->units[u].probes);
     g_free(hits->units[u].first_members);
-    g_ptr_array_unref(hits->units[u].decisions_with_set);
+    g_array_unref(hits->units[u].sets);
   }
   g_free(hits->units);
   g_hash_table_unref(hits->sets);
@@ -99,12 +99,12 @@ static void add_probe(const struct unit_union *into, uint32_t probe, witness by)
     lower_atomically(&into->probes[unit->joints[j].member], by);
 }
 
-static void add_set(struct set_hits *set, const struct decision *decision, const uint8_t *image,
+static void add_set(struct set_hits *set, struct keyed_set keyed, const uint8_t *image,
                     witness by) {
-  const uint8_t *bytes = image + decision->set.offset;
-  size_t key_size = vector_key_size(decision);
+  const uint8_t *bytes = image + keyed.set->offset;
+  size_t key_size = keyed.key_size;
   set->has_overflowed |= bytes[0] != 0;
-  for (uint32_t s = 0; s < decision->set.capacity; s++) {
+  for (uint32_t s = 0; s < keyed.set->capacity; s++) {
     const uint8_t *slot = bytes + 1 + s * (1 + key_size);
     if (slot[0] != SLOT_COMPLETE)
       continue;
@@ -122,10 +122,10 @@ void hits_add(struct hits *hits, const struct unit_hits *added, witness by) {
     add_probe(into, added->probes[p], by);
 
   g_mutex_lock(&hits->sets_lock);
-  for (unsigned d = 0; d < into->decisions_with_set->len; d++) {
-    const struct decision *decision = into->decisions_with_set->pdata[d];
+  for (unsigned d = 0; d < into->sets->len; d++) {
+    struct keyed_set keyed = g_array_index(into->sets, struct keyed_set, d);
     for (uint32_t s = 0; s < added->set_count; s++)
-      add_set(g_hash_table_lookup(hits->sets, decision), decision, added->sets[s], by);
+      add_set(g_hash_table_lookup(hits->sets, keyed.set), keyed, added->sets[s], by);
   }
   g_mutex_unlock(&hits->sets_lock);
 }
@@ -159,6 +159,6 @@ const witness *hits_of_probes(const struct hits *hits, unsigned unit_index) {
   return hits->units[unit_index].probes;
 }
 
-const struct set_hits *hits_of_set(const struct hits *hits, const struct decision *decision) {
-  return g_hash_table_lookup(hits->sets, decision);
+const struct set_hits *hits_of_set(const struct hits *hits, const struct vector_set *set) {
+  return g_hash_table_lookup(hits->sets, set);
 }

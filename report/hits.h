@@ -34,7 +34,7 @@ bool hits_add_attempts(struct hits *hits, const struct runs *runs, const GPtrArr
 /* Returns a witness for each of the unit's probes. */
 const witness *hits_of_probes(const struct hits *hits, unsigned unit_index);
 
-/* Returns NULL if the decision has no set. */
-const struct set_hits *hits_of_set(const struct hits *hits, const struct decision *decision);
+/* Returns NULL for a set with no capacity. */
+const struct set_hits *hits_of_set(const struct hits *hits, const struct vector_set *set);
 
 #endif

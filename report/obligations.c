@@ -1,6 +1,7 @@
 /* Defines each criterion as a list of obligations. */
 #include "report/obligations.h"
 
+#include "report/globals.h"
 #include "report/status.h"
 
 struct listing {
@@ -70,6 +71,23 @@ static void list_edges(const struct listing *listing) {
          proof(listing, &edge->taken));
   }
 }
+
+static void list_routes(const struct listing *listing, enum route_kind kind) {
+  const struct function *function = listing->function;
+  for (uint32_t r = 0; r < function->route_counts[kind]; r++) {
+    const struct route *route = &function->routes[kind][r];
+    emit(listing, OBLIGATION_ROUTE, kind, r, 0, function->nodes[route->node].at,
+         proof(listing, &route->tour.toured));
+  }
+}
+
+static void list_edge_pairs(const struct listing *listing) {
+  list_routes(listing, ROUTE_EDGE_PAIR);
+}
+static void list_prime_paths(const struct listing *listing) {
+  list_routes(listing, ROUTE_PRIME_PATH);
+}
+static void list_paths(const struct listing *listing) { list_routes(listing, ROUTE_COMPLETE_PATH); }
 
 static void list_outcomes_of(const struct listing *listing, uint32_t d) {
   const struct decision *decision = &listing->function->decisions[d];
@@ -191,6 +209,20 @@ static void list_p_uses_some_c_uses(const struct listing *listing) {
   list_definitions(listing, P_USES);
 }
 
+static witness proof_with_sidetrips(const struct observation *observation,
+                                    const struct tour *tour) {
+  witness direct = witness_at(observation, &tour->toured);
+  return is_proved(direct) ? direct : MIN(direct, witness_at(observation, &tour->with_sidetrips));
+}
+
+witness toured_with_sidetrips(const struct observation *observation,
+                              const struct obligation *du_path) {
+  const struct pair *pair = &observation->function->variables[du_path->owner].pairs[du_path->part];
+  return du_path->detail == NONE
+             ? WITNESS_UNMEASURED
+             : proof_with_sidetrips(observation, &pair->du_paths[du_path->detail]);
+}
+
 static void list_du_paths(const struct listing *listing) {
   for (uint32_t v = 0; v < listing->function->variable_count; v++) {
     const struct variable *variable = &listing->function->variables[v];
@@ -200,7 +232,27 @@ static void list_du_paths(const struct listing *listing) {
         emit(listing, OBLIGATION_DU_PATH, v, p, NONE, pair->use_at, WITNESS_UNMEASURED);
       for (uint32_t t = 0; t < pair->du_path_count; t++)
         emit(listing, OBLIGATION_DU_PATH, v, p, t, pair->use_at,
-             proof(listing, &pair->du_paths[t].toured));
+             listing->observation->source->counts_sidetrips
+                 ? proof_with_sidetrips(listing->observation, &pair->du_paths[t])
+                 : proof(listing, &pair->du_paths[t].toured));
+    }
+  }
+}
+
+const struct global_write *write_of(const struct source_function *reader,
+                                    const struct obligation *coupling) {
+  return &g_array_index(reader->writes[coupling->owner], struct global_write, coupling->part);
+}
+
+static void list_couplings(const struct listing *listing) {
+  const struct source_function *reader = listing->observation->source;
+  for (uint32_t g = 0; g < listing->function->global_count; g++) {
+    const struct global_access *read = &listing->function->globals[g];
+    for (uint32_t w = 0; !read->is_write && w < reader->writes[g]->len; w++) {
+      const struct global_write *write = &g_array_index(reader->writes[g], struct global_write, w);
+      if (write->function != reader)
+        emit(listing, OBLIGATION_COUPLING, g, w, write->access->tag, read->at,
+             witness_of_coupling(reader, g, write, listing->observation->hits));
     }
   }
 }
@@ -217,6 +269,9 @@ static const struct {
     [CRITERION_BRANCH] = {"branch", list_branches, 0},
     [CRITERION_NODE] = {"node", list_nodes, 0},
     [CRITERION_EDGE] = {"edge", list_edges, 0},
+    [CRITERION_EDGE_PAIR] = {"edge-pair", list_edge_pairs, GROUP_EDGE_PAIRS},
+    [CRITERION_PRIME_PATH] = {"prime-path", list_prime_paths, GROUP_PRIME_PATHS},
+    [CRITERION_PATH] = {"path", list_paths, GROUP_COMPLETE_PATHS},
     [CRITERION_DECISION] = {"decision", list_outcomes, 0},
     [CRITERION_CONDITION] = {"condition", list_values, 0},
     [CRITERION_CDC] = {"cdc", list_outcomes_and_values, 0},
@@ -231,6 +286,7 @@ static const struct {
     [CRITERION_ALL_P_USES_SOME_C_USES] = {"all-p-uses-some-c-uses", list_p_uses_some_c_uses,
                                           GROUP_DATA_FLOW},
     [CRITERION_ALL_DU_PATHS] = {"all-du-paths", list_du_paths, GROUP_DATA_FLOW},
+    [CRITERION_COUPLING] = {"coupling", list_couplings, GROUP_COUPLING},
 };
 
 const char *criterion_name(enum criterion criterion) { return criteria[criterion].name; }
@@ -261,10 +317,13 @@ void obligations_visit(const struct observation *observation, enum criterion cri
 }
 
 char *obligation_identity(const struct obligation *obligation) {
-  static const char *const kinds[] = {"unlisted", "entry",   "exit",       "call",    "statement",
-                                      "node",     "edge",    "case",       "outcome", "value",
-                                      "mcdc",     "masking", "definition", "pair",    "du-path"};
-  G_STATIC_ASSERT(G_N_ELEMENTS(kinds) == OBLIGATION_DU_PATH + 1);
+  static const char *const kinds[] = {
+      "unlisted", "entry", "exit", "call",    "statement",  "node", "edge",    "route",   "case",
+      "outcome",  "value", "mcdc", "masking", "definition", "pair", "du-path", "coupling"};
+  G_STATIC_ASSERT(G_N_ELEMENTS(kinds) == OBLIGATION_COUPLING + 1);
+  /* A write's place in the list depends on other functions, but its tag does not. */
+  if (obligation->kind == OBLIGATION_COUPLING && obligation->detail != 0)
+    return g_strdup_printf("coupling.%u.0.%u", obligation->owner, obligation->detail);
   return g_strdup_printf("%s.%u.%u.%d", kinds[obligation->kind], obligation->owner,
                          obligation->part, (int)obligation->detail);
 }

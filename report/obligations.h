@@ -13,6 +13,9 @@ enum criterion {
   CRITERION_BRANCH,
   CRITERION_NODE,
   CRITERION_EDGE,
+  CRITERION_EDGE_PAIR,
+  CRITERION_PRIME_PATH,
+  CRITERION_PATH,
   CRITERION_DECISION,
   CRITERION_CONDITION,
   CRITERION_CDC,
@@ -25,6 +28,7 @@ enum criterion {
   CRITERION_ALL_C_USES_SOME_P_USES,
   CRITERION_ALL_P_USES_SOME_C_USES,
   CRITERION_ALL_DU_PATHS,
+  CRITERION_COUPLING,
   CRITERION_COUNT
 };
 
@@ -37,24 +41,24 @@ bool criterion_parse(const char *name, enum criterion *criterion, GError **error
 bool criterion_is_in(enum criterion criterion, unsigned groups);
 
 /* What an obligation asks for. Criteria share kinds: a pair is the same under all that have it. */
-enum obligation_kind {                      /* owner      part        detail  */
-                       OBLIGATION_UNLISTED, /* stands for all of a function's, when none are known
-                                             */
-                       OBLIGATION_ENTRY,
-                       OBLIGATION_EXIT,         /* exit */
-                       OBLIGATION_CALL,         /* call */
-                       OBLIGATION_STATEMENT,    /* statement */
-                       OBLIGATION_NODE,         /* node */
-                       OBLIGATION_EDGE,         /* edge */
-                       OBLIGATION_CASE,         /* switch     case */
-                       OBLIGATION_OUTCOME,      /* decision               value */
-                       OBLIGATION_VALUE,        /* decision   condition   value */
-                       OBLIGATION_UNIQUE_CAUSE, /* decision   condition */
-                       OBLIGATION_MASKING,      /* decision   condition */
-                       OBLIGATION_DEFINITION,   /* variable   definition */
-                       OBLIGATION_PAIR,         /* variable   pair */
-                       OBLIGATION_DU_PATH /* variable   pair        du-path, or NONE if they are not
-                                             listed */
+enum obligation_kind {
+  OBLIGATION_UNLISTED,     /* stands for all of a function's, when none are known */
+  OBLIGATION_ENTRY,        /*     owner      part        detail */
+  OBLIGATION_EXIT,         /* exit */
+  OBLIGATION_CALL,         /* call */
+  OBLIGATION_STATEMENT,    /* statement */
+  OBLIGATION_NODE,         /* node */
+  OBLIGATION_EDGE,         /* edge */
+  OBLIGATION_ROUTE,        /* its kind   route */
+  OBLIGATION_CASE,         /* switch     case */
+  OBLIGATION_OUTCOME,      /* decision               value */
+  OBLIGATION_VALUE,        /* decision   condition   value */
+  OBLIGATION_UNIQUE_CAUSE, /* decision   condition */
+  OBLIGATION_MASKING,      /* decision   condition */
+  OBLIGATION_DEFINITION,   /* variable   definition */
+  OBLIGATION_PAIR,         /* variable   pair */
+  OBLIGATION_DU_PATH,      /* variable   pair        du-path, or NONE if they are not listed */
+  OBLIGATION_COUPLING      /* read       write       the write's tag */
 };
 
 enum obligation_status {
@@ -74,6 +78,13 @@ struct obligation {
    */
   const struct justification *justification;
 };
+
+/* Returns an attempt that toured a du-path directly or with sidetrips. */
+witness toured_with_sidetrips(const struct observation *observation,
+                              const struct obligation *du_path);
+
+const struct global_write *write_of(const struct source_function *reader,
+                                    const struct obligation *coupling);
 
 typedef void obligation_visitor(const struct obligation *obligation, void *data);
 

@@ -90,7 +90,7 @@ static void add_vectors(struct observation *observation, const struct function *
                         const witness *facts, const struct hits *hits) {
   for (uint32_t d = 0; d < function->decision_count; d++) {
     const struct decision *decision = &function->decisions[d];
-    const struct set_hits *set = hits_of_set(hits, decision);
+    const struct set_hits *set = hits_of_set(hits, &decision->set);
     struct mcdc *mcdc = &observation->decisions[d];
     size_t room = decision->vector_count + (set ? g_hash_table_size(set->witness_of_key) : 0UL);
     mcdc->is_incomplete |= !set && decision->vector_count == 0;
@@ -122,11 +122,11 @@ static void add_other_copy(struct observation *observation, const struct copy *c
                            const struct hits *hits) {
   g_autofree witness *facts = prove_facts(copy, hits);
   add_vectors(observation, copy->function, facts, hits);
-  unite_section(observation, copy, facts, SECTION_CONTROL);
-  if (copy->shared_sections > SECTION_PAIRS)
-    prove_pairs(observation, copy->function, facts);
-  if (copy->shared_sections > SECTION_DU_PATHS)
-    unite_section(observation, copy, facts, SECTION_DU_PATHS);
+  for (enum section section = 0; section < SECTION_COUNT; section++)
+    if (copy->shared_sections & 1U << section && section == SECTION_PAIRS)
+      prove_pairs(observation, copy->function, facts);
+    else if (copy->shared_sections & 1U << section)
+      unite_section(observation, copy, facts, section);
 }
 
 struct observation *observe(const struct source_function *source, const struct hits *hits) {
@@ -135,6 +135,7 @@ struct observation *observe(const struct source_function *source, const struct h
   *observation = (struct observation){
       .source = source,
       .function = function,
+      .hits = hits,
       .decisions = g_new0(struct mcdc, function->decision_count),
       .pairs = g_new0(witness *, function->variable_count),
       .facts = prove_facts(&source->copies[0], hits),

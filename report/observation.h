@@ -8,6 +8,7 @@
 struct observation {
   const struct source_function *source;
   const struct function *function; /* its first copy */
+  const struct hits *hits;
   struct mcdc *decisions;
   witness **pairs; /* by variable and pair; a pair is also proved by any of its du-paths */
 

@@ -73,13 +73,23 @@ static void add_pairs(struct outline *outline, const struct variable *variable) 
   }
 }
 
-static void add_du_paths(struct outline *outline, const struct variable *variable) {
+/* Steps are numbered differently under other criteria, so a path is its edges. */
+static void add_tour(struct outline *outline, const struct function *function,
+                     const struct tour *tour) {
+  for (uint32_t s = tour->path; s != NONE; s = function->steps[s].previous)
+    ADD_SHAPE(outline, function->steps[s].edge);
+  ADD_SHAPE(outline, NONE);
+  add_slot(outline, &tour->toured);
+}
+
+static void add_du_paths(struct outline *outline, const struct function *function,
+                         const struct variable *variable) {
   for (uint32_t p = 0; p < variable->pair_count; p++) {
     const struct pair *pair = &variable->pairs[p];
     ADD_SHAPE(outline, pair->du_path_count);
     for (uint32_t t = 0; t < pair->du_path_count; t++) {
-      ADD_SHAPE(outline, pair->du_paths[t].path);
-      add_slot(outline, &pair->du_paths[t].toured);
+      add_tour(outline, function, &pair->du_paths[t]);
+      add_slot(outline, &pair->du_paths[t].with_sidetrips);
     }
   }
 }
@@ -87,14 +97,17 @@ static void add_du_paths(struct outline *outline, const struct variable *variabl
 struct outline outline_of(const struct function *function, enum section section) {
   struct outline outline = {g_array_new(false, false, sizeof(uint32_t)), g_ptr_array_new()};
   ADD_SHAPE(&outline, section);
-  if (section == SECTION_CONTROL) {
+  if (section == SECTION_CONTROL)
     add_control(&outline, function);
-    return outline;
-  }
-  for (uint32_t v = 0; v < function->variable_count; v++)
-    (section == SECTION_PAIRS ? add_pairs : add_du_paths)(&outline, &function->variables[v]);
-  for (uint32_t s = 0; section == SECTION_DU_PATHS && s < function->step_count; s++)
-    ADD_SHAPE(&outline, function->steps[s].previous, function->steps[s].edge);
+  for (uint32_t v = 0; section == SECTION_PAIRS && v < function->variable_count; v++)
+    add_pairs(&outline, &function->variables[v]);
+  for (uint32_t v = 0; section == SECTION_DU_PATHS && v < function->variable_count; v++)
+    add_du_paths(&outline, function, &function->variables[v]);
+  for (uint32_t g = 0; section == SECTION_GLOBALS && g < function->global_count; g++)
+    ADD_SHAPE(&outline, g_str_hash(function->globals[g].name), function->globals[g].tag);
+  for (uint32_t r = 0;
+       section >= SECTION_ROUTES && r < function->route_counts[section - SECTION_ROUTES]; r++)
+    add_tour(&outline, function, &function->routes[section - SECTION_ROUTES][r].tour);
   return outline;
 }
 

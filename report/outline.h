@@ -5,7 +5,14 @@
 #include "model/unit.h"
 
 /* Parts that a unit may have or lack, depending on the plugin's arguments. */
-enum section { SECTION_CONTROL, SECTION_PAIRS, SECTION_DU_PATHS, SECTION_COUNT };
+enum section {
+  SECTION_CONTROL,
+  SECTION_PAIRS,
+  SECTION_DU_PATHS,
+  SECTION_GLOBALS,
+  SECTION_ROUTES, /* one for each enum route_kind */
+  SECTION_COUNT = SECTION_ROUTES + ROUTE_KINDS
+};
 
 /* Where two functions have the same shape, their slots stand for the same events. Vectors are left
    out: they are united by their values. */

@@ -2,13 +2,17 @@
 #include "report/project.h"
 
 #include "model/sidecar.h"
+#include "report/globals.h"
 #include "report/units.h"
 
-static char *root_option;
+static char *root_option, *tour_option;
 
-const GOptionEntry project_options[] = {{"root", 0, 0, G_OPTION_ARG_FILENAME, (void *)&root_option,
-                                         "The sources are now in this folder", "FOLDER"},
-                                        {0}};
+const GOptionEntry project_options[] = {
+    {"root", 0, 0, G_OPTION_ARG_FILENAME, (void *)&root_option,
+     "The sources are now in this folder", "FOLDER"},
+    {"tour", 0, 0, G_OPTION_ARG_FILENAME, (void *)&tour_option,
+     "How a du-path has to be toured: direct (the default) or sidetrip", "HOW"},
+    {0}};
 
 static bool load_units(struct project *project, const struct inputs *inputs, GError **error) {
   g_autofree char *root = root_option ? resolved_path(root_option) : NULL;
@@ -72,6 +76,20 @@ static bool load_runs(struct project *project, const GPtrArray *paths, GError **
   return hits_add_attempts(project->hits, project->runs, project->witnesses, error);
 }
 
+static bool choose_tour(struct project *project, GError **error) {
+  if (!tour_option || g_ascii_strcasecmp(tour_option, "direct") == 0)
+    return true;
+  if (g_ascii_strcasecmp(tour_option, "sidetrip") != 0)
+    return fail(error, "--tour is direct or sidetrip, not '%s'", tour_option);
+  if (!(project->groups & GROUP_SIDETRIPS))
+    return fail(error,
+                "no unit records sidetrips; compile with -fplugin-arg-structcov-criteria=sidetrip");
+  project->counts_sidetrips = true;
+  for (unsigned f = 0; f < project->functions->len; f++)
+    g_array_index(project->functions, struct source_function, f).counts_sidetrips = true;
+  return true;
+}
+
 struct project *project_load(char *const *paths, GError **error) {
   if (root_option && !g_file_test(root_option, G_FILE_TEST_IS_DIR)) {
     fail(error, "--root %s is not a folder", root_option);
@@ -90,12 +108,16 @@ struct project *project_load(char *const *paths, GError **error) {
   if (!sources_verify(project->sources, error) || !load_runs(project, inputs->runs, error))
     return NULL;
   project->functions = functions_unite(project->units, project->sources);
+  project->globals = globals_link(project->functions);
+  if (!choose_tour(project, error))
+    return NULL;
   return g_steal_pointer(&project);
 }
 
 void project_free(struct project *project) {
   g_clear_pointer(&project->hits, hits_free);
   g_clear_pointer(&project->runs, runs_free);
+  g_clear_pointer(&project->globals, g_hash_table_unref);
   g_clear_pointer(&project->functions, g_array_unref);
   g_clear_pointer(&project->sources, sources_free);
   g_ptr_array_unref(project->witnesses);

@@ -10,8 +10,10 @@ struct project {
   GPtrArray *origins;          /* struct origin *: where each unit was found */
   GPtrArray *obsolete_sources; /* char *: only out-of-date archives or programs hold their units */
   struct sources *sources;
-  GArray *functions; /* struct source_function */
-  unsigned groups;   /* enum criteria_group: those that any unit measures */
+  GArray *functions;     /* struct source_function */
+  unsigned groups;       /* enum criteria_group: those that any unit measures */
+  bool counts_sidetrips; /* --tour=sidetrip */
+  GHashTable *globals;   /* owns the functions' lists of writes */
   struct runs *runs;
   GPtrArray *witnesses;      /* struct attempt *: those that count, the named ones first */
   struct hits *hits;         /* of all the witnesses */

@@ -5,7 +5,7 @@
    nothing refers to by name are flagged R, which keeps them under --gc-sections. */
 #include "runtime/linkage.h"
 
-#include "model/decision.h"
+#include "model/sets.h"
 #include "runtime/core/descriptor.h"
 #include "runtime/core/dump_format.h"
 #include "runtime/embedded_sidecar.h"
@@ -77,15 +77,14 @@ static void append_hits(GString *out, const char *symbol, uint32_t probe_bytes, 
 /* Appends each struct set_descriptor, and returns how many there are. */
 static uint32_t append_sets(GString *out, const struct unit *unit) {
   uint32_t count = 0;
-  for (uint32_t f = 0; f < unit->function_count; f++)
-    for (uint32_t d = 0; d < unit->functions[f].decision_count; d++) {
-      const struct decision *decision = &unit->functions[f].decisions[d];
-      if (decision->set.capacity == 0)
-        continue;
-      g_string_append_printf(out, ".long %u,%u,%u\n", decision->set.offset, decision->set.capacity,
-                             vector_key_size(decision));
-      count++;
+  for (uint32_t f = 0; f < unit->function_count; f++) {
+    g_autoptr(GArray) sets = sets_of(&unit->functions[f]);
+    for (uint32_t s = 0; s < sets->len; s++, count++) {
+      struct keyed_set keyed = g_array_index(sets, struct keyed_set, s);
+      g_string_append_printf(out, ".long %u,%u,%u\n", keyed.set->offset, keyed.set->capacity,
+                             keyed.key_size);
     }
+  }
   return count;
 }
 

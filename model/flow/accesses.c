@@ -30,6 +30,7 @@ static void add_variable(struct collection *collection, uint32_t index) {
                                    g_array_new(false, false, sizeof(struct definition)),
                                    g_array_new(false, false, sizeof(uint32_t)),
                                    g_array_new(false, false, sizeof(struct pair)),
+                                   g_array_new(false, false, sizeof(uint32_t)),
                                    object,
                                    collection->links[index].first_member != NONE,
                                    false};
@@ -167,6 +168,7 @@ void data_flow_finish(GArray *variables, struct function *function) {
       g_array_unref(BODY_ITEM(from->uses, use, u)->pairs);
     }
     g_array_unref(from->uses);
+    g_array_unref(from->live_nodes);
     g_array_unref(from->defined_at);
   }
   g_array_unref(variables);

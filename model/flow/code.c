@@ -6,6 +6,7 @@ struct code *code_new(void) {
   code->instructions = g_array_new(false, false, sizeof(struct instruction));
   code->targets = g_array_new(false, false, sizeof(struct target));
   code->objects = g_array_new(false, false, sizeof(struct object));
+  code->globals = g_array_new(false, false, sizeof(struct global));
   return code;
 }
 
@@ -13,6 +14,7 @@ void code_free(struct code *code) {
   g_array_unref(code->instructions);
   g_array_unref(code->targets);
   g_array_unref(code->objects);
+  g_array_unref(code->globals);
   g_free(code);
 }
 

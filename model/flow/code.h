@@ -53,13 +53,21 @@ struct object {
   bool is_pointee; /* *p: no variable, and reading p does not read it */
   bool is_approximate;
   bool holds_value_on_entry;
-  bool has_unseen_reads; /* something other than its uses may read it */
+  bool has_unseen_reads;               /* something other than its uses may read it */
+  uint32_t first_global, global_count; /* for coupling, the code's globals that it consists of */
+};
+
+/* A global, or a member of one. */
+struct global {
+  const char *name;
+  struct place declared_at; /* as in struct global_access */
 };
 
 struct code {
-  GArray *instructions, *targets, *objects;
+  GArray *instructions, *targets, *objects, *globals;
   uint32_t label_count;
   bool returns_twice;
+  const char *file_name;      /* without its folder */
   const char *irregular_flow; /* if not NULL, why the flow graph is not the whole truth */
 };
 

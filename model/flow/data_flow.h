@@ -23,6 +23,7 @@ struct flow_variable {
   GArray *definitions; /* struct definition */
   GArray *defined_at;  /* for each definition its instruction, or NONE for the entry */
   GArray *pairs;       /* struct pair */
+  GArray *live_nodes;  /* those from whose start a use can be reached before a definition */
   const struct object *object;
   bool has_members;
   bool has_du_paths; /* false past the limit */

@@ -28,11 +28,6 @@ struct search {
   bool is_counting;
 };
 
-struct stack_entry {
-  uint32_t edge;
-  uint32_t path; /* NONE until a use is reached from here */
-};
-
 #define INDEX(array, i) g_array_index(array, uint32_t, i)
 
 static struct use *use_at(const struct search *search, uint32_t index) {
@@ -157,15 +152,6 @@ static void add_all_pairs(struct search *search) {
       add_pairs(search, u, use_at(search, u)->definition);
 }
 
-static uint32_t path_on_stack(struct search *search, uint32_t length) {
-  if (length == 0)
-    return NONE;
-  struct stack_entry *entry = BODY_ITEM(search->stack, stack_entry, length - 1);
-  if (entry->path == NONE)
-    entry->path = paths_add(search->paths, path_on_stack(search, length - 1), entry->edge);
-  return entry->path;
-}
-
 static struct pair *pair_of_use(const struct search *search, const struct use *use,
                                 uint32_t index) {
   return BODY_ITEM(search->variable->pairs, pair, INDEX(use->pairs, index));
@@ -180,11 +166,11 @@ static void record_du_path(struct search *search, uint32_t index) {
   while (pair_of_use(search, use, *first)->definition != search->definition)
     *first += count;
   search->count += count;
-  uint32_t path = search->is_counting ? NONE : path_on_stack(search, search->stack->len);
+  uint32_t path = search->is_counting ? NONE : paths_add_stack(search->paths, search->stack);
   for (uint32_t p = *first; p < *first + count; p++) {
     struct pair *pair = pair_of_use(search, use, p);
     if (!search->is_counting)
-      pair->du_paths[pair->du_path_count] = (struct tour){path, FACT_NEVER};
+      pair->du_paths[pair->du_path_count] = (struct tour){path, FACT_NEVER, FACT_NEVER};
     pair->du_path_count++;
   }
 }
@@ -279,8 +265,11 @@ void find_pairs(struct paths *paths, GArray *variables, uint32_t limit) {
     flag_uses_after_loops(&search);
     add_all_pairs(&search);
     add_du_paths(&search);
-    for (uint32_t l = 0; l < listed->len; l++)
+    for (uint32_t l = 0; l < listed->len; l++) {
+      if (roles[INDEX(listed, l)].is_live)
+        g_array_append_val(search.variable->live_nodes, INDEX(listed, l));
       roles[INDEX(listed, l)] = (struct node_role){0};
+    }
     g_array_set_size(listed, 0);
   }
 }

@@ -49,3 +49,14 @@ uint32_t paths_add(struct paths *paths, uint32_t path, uint32_t edge) {
   }
   return *slot - 1;
 }
+
+uint32_t paths_add_stack(struct paths *paths, GArray *stack) {
+  struct stack_entry *entries = (void *)stack->data;
+  uint32_t known = stack->len;
+  while (known > 0 && entries[known - 1].path == NONE)
+    known--;
+  uint32_t path = known > 0 ? entries[known - 1].path : NONE;
+  for (; known < stack->len; known++)
+    path = entries[known].path = paths_add(paths, path, entries[known].edge);
+  return path;
+}

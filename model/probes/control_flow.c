@@ -33,7 +33,7 @@ static void request_for_instruction(struct planner *planner, uint32_t index) {
 }
 
 /* A node begins with the first thing in it, which keeps it behind any cleanup on the way there. */
-static position start_of_node(const struct graph *graph, uint32_t node) {
+position start_of_node(const struct graph *graph, uint32_t node) {
   const struct block *head = head_of(graph, node);
   position start = head->first + 1;
   while (start < head->last && instruction_at(graph->code, start)->operation == OP_CALL &&

@@ -13,6 +13,14 @@ static void keep_registers_across_reentries(struct planner *planner) {
   }
 }
 
+static void request_paths(struct planner *planner, GArray *variables) {
+  struct path_register *path_register = path_register_new(planner, planner->paths);
+  request_data_flow(planner, variables, path_register);
+  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
+    request_routes(planner, kind, path_register);
+  path_register_free(path_register);
+}
+
 struct plan plan_function(struct unit *unit, struct body *body, const struct code *code,
                           bool is_probed) {
   struct function *function = &body->function;
@@ -23,16 +31,18 @@ struct plan plan_function(struct unit *unit, struct body *body, const struct cod
   paths_init(&paths, &graph);
   GArray *variables = find_accesses(&graph);
   find_pairs(&paths, variables, unit->du_path_limit);
+  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
+    if (unit->groups & 1U << kind)
+      find_routes(&paths, function, kind, unit->path_limit);
 
   struct planner planner;
-  planner_init(&planner, unit, body, &graph);
+  planner_init(&planner, unit, body, &paths);
   request_control_flow(&planner);
   request_vectors(&planner);
-  if (is_probed && variables->len > 0 && !code->irregular_flow) {
-    struct path_register *path_register = path_register_new(&planner, &paths);
-    request_data_flow(&planner, variables, path_register);
-    path_register_free(path_register);
-  }
+  if (is_probed && unit->groups && !code->irregular_flow)
+    request_paths(&planner, variables);
+  if (unit->groups & GROUP_COUPLING)
+    request_coupling(&planner, is_probed);
   keep_registers_across_reentries(&planner);
   if (is_probed)
     place_probes(&planner);

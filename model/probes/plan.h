@@ -14,7 +14,9 @@ enum action_kind {
   ACTION_LOOK_UP,     /* target = tables[value][source] */
   ACTION_CLEAR_KEY,   /* the key of the decision `target` becomes zero */
   ACTION_SET_KEY_BIT, /* bit `value` of that key becomes 1 */
-  ACTION_RECORD_KEY   /* that key is added to the decision's vector set */
+  ACTION_RECORD_KEY,  /* that key is added to the decision's vector set */
+  ACTION_LEAVE_TAG,   /* the word of the code's global `source` = the tag of the access `target` */
+  ACTION_RECORD_TAG   /* that word is added to the set of the access `target` */
 };
 
 #define MAX_PROBE_INDEXES 4

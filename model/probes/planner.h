@@ -35,6 +35,7 @@ struct planner {
   struct unit *unit;
   struct body *body;
   const struct graph *graph;
+  const struct paths *paths;
   struct plan plan;
 
   GArray *requests;
@@ -57,7 +58,7 @@ struct carried_register {
 
 /* requests.c. Requests at a position that control cannot reach are dropped. */
 void planner_init(struct planner *planner, struct unit *unit, struct body *body,
-                  const struct graph *graph);
+                  const struct paths *paths);
 void planner_clear(struct planner *planner);
 static inline position along_arc(const struct planner *planner, uint32_t arc) {
   return planner->graph->code->instructions->len + arc;
@@ -90,6 +91,12 @@ void request_control_flow(struct planner *planner);
 void request_vectors(struct planner *planner);
 struct path_register;
 void request_data_flow(struct planner *planner, GArray *variables, struct path_register *paths);
+
+void request_routes(struct planner *planner, enum route_kind kind, struct path_register *paths);
+void request_coupling(struct planner *planner, bool is_probed);
+
+/* Where a node begins. */
+position start_of_node(const struct graph *graph, uint32_t node);
 
 /* placement.c: turns the requests into actions and the function's inferences. */
 void place_probes(struct planner *planner);

@@ -2,12 +2,14 @@
 #include "model/probes/planner.h"
 
 void planner_init(struct planner *planner, struct unit *unit, struct body *body,
-                  const struct graph *graph) {
+                  const struct paths *paths) {
+  const struct graph *graph = paths->graph;
   uint32_t instruction_count = graph->code->instructions->len;
   *planner =
       (struct planner){unit,
                        body,
                        graph,
+                       paths,
                        .plan = {g_array_new(false, false, sizeof(struct action)),
                                 g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), 0},
                        .requests = g_array_new(false, false, sizeof(struct request)),

@@ -4,6 +4,7 @@
    definition can arrive by a path that is no du-path, and is not the only one that can arrive,
    does the variable get a register for its latest definition. */
 #include "model/probes/path_register.h"
+#include "model/probes/sidetrips.h"
 
 #define INDEX(array, i) g_array_index(array, uint32_t, i)
 
@@ -190,6 +191,23 @@ static void request_use(struct requester *self, const struct use *use) {
     request_pairs_by_latest(self, use);
 }
 
+static void request_sidetrips(struct requester *self) {
+  struct sidetrips *sidetrips = NULL;
+  for (uint32_t u = 0; u < self->variable->uses->len; u++) {
+    const struct use *use = BODY_ITEM(self->variable->uses, use, u);
+    if (!use->follows_loop || use->pairs->len == 0)
+      continue;
+    if (!sidetrips && !(sidetrips = sidetrips_new(self->planner, self->variable)))
+      return;
+    uint32_t stride;
+    fact_id facts =
+        request_at_use(self, use, sidetrips_reading(sidetrips, use->node), true, &stride);
+    for (uint32_t p = 0; p < use->pairs->len; p++)
+      prove_sidetrips(sidetrips, pair_of(self, use, p), facts + p % outcome_count(use) * stride);
+  }
+  g_clear_pointer(&sidetrips, sidetrips_free);
+}
+
 static void request_latest_updates(struct requester *self) {
   struct planner *planner = self->planner;
   const struct flow_variable *variable = self->variable;
@@ -215,6 +233,8 @@ void request_data_flow(struct planner *planner, GArray *variables, struct path_r
         request_use(&self, BODY_ITEM(variable->uses, use, u));
     if (self.latest != NONE)
       request_latest_updates(&self);
+    if (variable->has_du_paths && planner->unit->groups & GROUP_SIDETRIPS)
+      request_sidetrips(&self);
   }
   for (uint32_t s = 0; s < sites->len; s++) {
     struct site *site = BODY_ITEM(sites, site, s);

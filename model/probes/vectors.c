@@ -8,6 +8,7 @@
    In a chain there is one way to each condition, and no register. */
 #include "model/decision.h"
 #include "model/probes/planner.h"
+#include "model/sets.h"
 
 /* A decision with more vectors than this keeps a set of this many, in place of a table of all. */
 #define MAX_VECTORS 4096
@@ -87,8 +88,7 @@ static void request_table(struct planner *planner, const struct numbering *numbe
 static void request_set(struct planner *planner, const struct numbering *numbering,
                         uint32_t index) {
   struct decision *decision = numbering->decision;
-  decision->set = (struct vector_set){planner->unit->set_size, MAX_VECTORS};
-  planner->unit->set_size += vector_set_size(decision);
+  decision->set = add_set_to_unit(planner->unit, MAX_VECTORS, vector_key_size(decision));
   position start = instruction_at(planner->graph->code, numbering->tests[0])->condition;
   request_action(planner, start, (struct action){ACTION_CLEAR_KEY, .target = index});
   for (uint32_t c = 0; c < decision->condition_count; c++)
