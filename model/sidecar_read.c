@@ -149,7 +149,7 @@ static void read_field(struct reader *reader, const struct field *field, const s
                        void *object) {
   if (text ? !read_value(reader, field, *text, object) : !field->is_optional)
     refuse(reader, "'%s' is %s", field->name, text ? "malformed or out of range" : "missing");
-  else if (!text && field->type == FIELD_NUMBER)
+  else if (!text && (field->type == FIELD_NUMBER || field->type == FIELD_FACT))
     MEMBER(uint32_t, object, field->offset) = field->usual;
 }
 
