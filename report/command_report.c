@@ -2,16 +2,30 @@
 #include "report/commands.h"
 
 #include "report/caveats.h"
+#include "report/exports/exports.h"
+#include "report/exports/repository.h"
 #include "report/formats.h"
 #include "report/options.h"
 #include "report/output.h"
 
-#define FORMAT_NAMES "text, json or xml"
+#define FORMAT_NAMES "text, json, xml, lcov, gcov, gcov-json, cobertura, sonarqube, sarif or junit"
 
-static const struct {
+static const struct format {
   const char *name;
   report_format *write;
-} formats[] = {{"text", format_text}, {"json", format_json}, {"xml", format_xml}};
+  bool is_export; /* it names files from the top of the repository */
+} formats[] = {
+    {.name = "text", .write = format_text},
+    {.name = "json", .write = format_json},
+    {.name = "xml", .write = format_xml},
+    {.name = "lcov", .write = format_lcov, .is_export = true},
+    {.name = "gcov", .write = format_gcov, .is_export = true},
+    {.name = "gcov-json", .write = format_gcov_json, .is_export = true},
+    {.name = "cobertura", .write = format_cobertura, .is_export = true},
+    {.name = "sonarqube", .write = format_sonarqube, .is_export = true},
+    {.name = "sarif", .write = format_sarif, .is_export = true},
+    {.name = "junit", .write = format_junit, .is_export = true},
+};
 
 static const struct usage usage = {
     .command = "report",
@@ -20,10 +34,10 @@ static const struct usage usage = {
     .summary = "Reports the coverage of the sidecars and runs under each PATH (default: .).",
     .example = "structcov report --format=json -o coverage.json build"};
 
-static report_format *find_format(const char *name) {
+static const struct format *find_format(const char *name) {
   for (size_t f = 0; f < G_N_ELEMENTS(formats); f++)
     if (g_ascii_strcasecmp(name, formats[f].name) == 0)
-      return formats[f].write;
+      return &formats[f];
   return NULL;
 }
 
@@ -38,7 +52,7 @@ int command_report(int argc, char **argv) {
   g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
   if (!paths)
     return STATUS_BAD_INPUT;
-  report_format *format = format_name ? find_format(format_name) : format_text;
+  const struct format *format = find_format(format_name ? format_name : "text");
   if (!format)
     return usage_error(&usage, "unknown format '%s'; use " FORMAT_NAMES, format_name);
 
@@ -46,11 +60,13 @@ int command_report(int argc, char **argv) {
   g_autoptr(Project) project = project_load(paths, &error);
   if (!project)
     return print_error(error);
-  if (format != format_text || destination)
+  if (format->write != format_text || destination)
     print_caveats(project);
   g_autofree struct figures *figures = figures_count(project, project->hits);
   g_autoptr(GString) output = g_string_new(NULL);
-  format(output, project, figures);
+  if (format->is_export)
+    name_sources_from_repository(project);
+  format->write(output, project, figures);
   return output_write(destination, output->str, output->len, &error) ? STATUS_SUCCESS
                                                                      : print_error(error);
 }

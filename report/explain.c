@@ -20,6 +20,8 @@ struct gaps {
   uint64_t in_focus;
   bool has_control_gap;
   GHashTable *unrun_lines; /* of the statements that never began */
+  gap_visitor *visit;      /* or NULL */
+  void *data;
 };
 
 static bool is_in_focus_at(const struct explanation *explanation, struct place at) {
@@ -188,14 +190,16 @@ static void tell_block(const struct gaps *gaps, const struct obligation *block, 
       g_string_append_printf(g_string_truncate(output, output->len - 1),
                              " and the next %u, to line %u\n", count - 1, block[count - 1].at.line);
   }
+  if (gaps->visit)
+    gaps->visit(explanation, block, gaps->data);
 }
 
 static void tell_gaps(const struct gaps *gaps) {
   const struct obligation *kept = &g_array_index(gaps->kept, struct obligation, 0);
   /* In a whole file's listing, that a function never ran is all there is to say about it. */
   struct focus focus = gaps->explanation->focus;
-  if (kept->kind == OBLIGATION_ENTRY && kept->status == OBLIGATION_OPEN && focus.file &&
-      focus.line == 0) {
+  if (kept->kind == OBLIGATION_ENTRY && kept->status == OBLIGATION_OPEN &&
+      (focus.file || gaps->visit) && focus.line == 0) {
     tell_block(gaps, kept, 1);
     return;
   }
@@ -218,7 +222,8 @@ static void tell_notes(const struct explanation *explanation) {
   }
 }
 
-bool explain_function(const struct explanation *explanation, uint64_t *in_focus) {
+static bool find_and_tell_gaps(const struct explanation *explanation, uint64_t *in_focus,
+                               gap_visitor *visit, void *data) {
   const struct function *function = explanation->observation->function;
   g_autoptr(GArray) kept = g_array_new(false, false, sizeof(struct obligation));
   g_autoptr(GHashTable) unrun_lines = g_hash_table_new(NULL, NULL);
@@ -230,15 +235,26 @@ bool explain_function(const struct explanation *explanation, uint64_t *in_focus)
                       .kept = kept,
                       .of_decision = of_decision,
                       .of_variable = of_variable,
-                      .unrun_lines = unrun_lines};
+                      .unrun_lines = unrun_lines,
+                      .visit = visit,
+                      .data = data};
   if (explanation->focus.criterion == CRITERION_COUNT)
     collect_causes(&gaps, explanation->groups);
   else
     collect_criterion(&gaps, explanation->focus.criterion);
   if (kept->len > 0)
     tell_gaps(&gaps);
-  if (explanation->focus.criterion == CRITERION_COUNT)
-    tell_notes(explanation);
   *in_focus += gaps.in_focus;
   return kept->len > 0;
+}
+
+bool explain_function(const struct explanation *explanation, uint64_t *in_focus) {
+  bool has_gaps = find_and_tell_gaps(explanation, in_focus, NULL, NULL);
+  if (explanation->focus.criterion == CRITERION_COUNT)
+    tell_notes(explanation);
+  return has_gaps;
+}
+
+void explain_each_gap(const struct explanation *explanation, gap_visitor *visit, void *data) {
+  find_and_tell_gaps(explanation, &(uint64_t){0}, visit, data);
 }

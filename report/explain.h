@@ -27,6 +27,12 @@ struct explanation {
    to `in_focus`, and returns whether any of them is a gap. */
 bool explain_function(const struct explanation *explanation, uint64_t *in_focus);
 
+/* Appends the gaps as for a whole file, without notes, and calls `visit` after each with the first
+   obligation that it tells. The visitor may empty the output. */
+typedef void gap_visitor(const struct explanation *explanation, const struct obligation *first,
+                         void *data);
+void explain_each_gap(const struct explanation *explanation, gap_visitor *visit, void *data);
+
 /* Each appends one block for open obligations that have the same owner, whose figure is `tally`. */
 void explain_conditions(const struct explanation *explanation, const struct obligation *gaps,
                         unsigned count, const struct tally *tally);

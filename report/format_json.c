@@ -1,16 +1,9 @@
 /* The report as JSON. */
 #include "report/formats.h"
 
-#include <jansson.h>
-
-#include "model/printable.h"
 #include "report/caveats.h"
+#include "report/json_writer.h"
 #include "report/notes.h"
-
-static json_t *json_printable(const char *bytes) {
-  g_autofree char *text = printable(bytes);
-  return json_string(text);
-}
 
 static json_t *json_of_tallies(const struct tallies *tallies, unsigned groups) {
   json_t *criteria = json_object();
@@ -71,19 +64,6 @@ static json_t *json_of_omissions(const struct project *project) {
                           json_pack("{ss ss}", "file", omission->file, "reason", omission->reason));
   }
   return list;
-}
-
-static int append_output(const char *bytes, size_t size, void *output) {
-  g_string_append_len(output, bytes, (gssize)size);
-  return 0;
-}
-
-/* Takes `value`. */
-static void append_json(GString *output, const char *before, json_t *value) {
-  g_string_append(output, before);
-  if (json_dump_callback(value, append_output, output, JSON_ENCODE_ANY) != 0)
-    g_error("out of memory");
-  json_decref(value);
 }
 
 /* One function to a line: it diffs well, and the whole report is never a tree in memory. */
