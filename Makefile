@@ -13,8 +13,8 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 # Sanitizers cause false warnings, so only the plain build stops at one.
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -w)
 
-PLUGIN_PACKAGES := glib-2.0 libxml-2.0 libzstd
-COMMAND_PACKAGES := glib-2.0 libxml-2.0 jansson libzstd libelf
+PLUGIN_PACKAGES := glib-2.0 nettle libzstd
+COMMAND_PACKAGES := glib-2.0 libxml-2.0 nettle jansson libzstd libelf
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 package_libraries = $(shell pkg-config --libs $(1))
 GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
@@ -35,7 +35,9 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 .DELETE_ON_ERROR:
 all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
--include runtime/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
+COMMAND_LIBRARIES = $(call package_libraries,$(COMMAND_PACKAGES))
+
+-include runtime/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
 .PRECIOUS: $(BUILD)/%-packages.checked

@@ -60,8 +60,8 @@ static const struct record call_record = {
 
 #define OWNER exit_point
 static const struct record exit_record = {
-  FIELDS(FIELD("at", PLACE, at), OPTIONAL("closing-brace", FLAG, is_closing_brace),
-         FIELD("reached", FACT, reached)),
+  FIELDS(FIELD("at", PLACE, at), FIELD("reached", FACT, reached),
+         OPTIONAL("closing-brace", FLAG, is_closing_brace)),
   no_lists};
 #undef OWNER
 
@@ -178,9 +178,9 @@ const struct record function_record = {
          OPTIONAL("static", FLAG, is_static),
          FIELD("first-probe", NUMBER, first_probe), FIELD("probes", NUMBER, probe_count),
          FIELD("facts", NUMBER, fact_count), FIELD("entered", FACT, entered)),
-  LISTS(ELEMENTS("statement", statement, statements, statement_count),
+  LISTS(ROWS("statements", statement, statements, statement_count),
         ELEMENTS("call", call, calls, call_count),
-        ELEMENTS("exit", exit, exits, exit_count),
+        ROWS("exits", exit, exits, exit_count),
         ELEMENTS("decision", decision, decisions, decision_count),
         ELEMENTS("switch", switch, switches, switch_count),
         ROWS("nodes", node, nodes, node_count),
@@ -211,11 +211,13 @@ static const struct record joint_record = {
 const struct record unit_record = {
   FIELDS(FIELD("fingerprint", FINGERPRINT, fingerprint), FIELD("language", TEXT, language),
          FIELD("compiler", TEXT, compiler), FIELD("target", TEXT, target),
-         FIELD("directory", BYTES, directory), FIELD("groups", NUMBER, groups),
+         FIELD("directory", BYTES, directory), OPTIONAL("driver", BYTES, driver),
+         FIELD("groups", NUMBER, groups),
          FIELD("du-path-limit", NUMBER, du_path_limit), FIELD("path-limit", NUMBER, path_limit),
          FIELD("probes", NUMBER, probe_count),
          FIELD("set-size", NUMBER, set_size)),
-  LISTS(STRINGS("option", options), STRINGS("include", includes), STRINGS("exclude", excludes),
+  LISTS(STRINGS("option", options), STRINGS("plugin-option", plugin_options),
+        STRINGS("include", includes), STRINGS("exclude", excludes),
         ELEMENTS("source", source, sources, source_count),
         ELEMENTS("function", function, functions, function_count),
         ROWS("joints", joint, joints, joint_count))};
@@ -228,6 +230,8 @@ uint32_t list_count(const struct list *list, const void *owner) {
   char **strings = MEMBER(char **, owner, list->array_offset);
   return strings ? g_strv_length(strings) : 0;
 }
+
+#define CHECKSUM_SEED 0xcbf29ce484222325U
 
 /* FNV-1a, a word at a time: GChecksum would cost more than parsing these millions of numbers. */
 static uint64_t mix(uint64_t hash, uint32_t word) { return (hash ^ word) * 0x100000001b3U; }
@@ -264,18 +268,29 @@ static uint64_t mix_field(uint64_t hash, const struct field *field, const void *
   }
 }
 
-static uint64_t mix_record(uint64_t hash, const struct record *record, const char *object) {
-  for (const struct field *field = record->fields; field->name; field++)
-    hash = mix_field(hash, field, object + field->offset);
-  for (const struct list *list = record->lists; list->name; list++) {
-    uint32_t count = list_count(list, object);
-    hash = mix(hash, count);
-    for (uint32_t i = 0; i < count; i++)
-      hash = mix_record(hash, list->of, list_item(list, object, i));
+/* A unit's functions are left to their own checksums. */
+static uint64_t mix_records(uint64_t hash, const struct record *record, const char *object,
+                            uint32_t count) {
+  for (; count > 0; count--, object += record->size) {
+    for (const struct field *field = record->fields; field->name; field++)
+      hash = mix_field(hash, field, object + field->offset);
+    for (const struct list *list = record->lists; list->name; list++) {
+      uint32_t items = list_count(list, object);
+      hash = mix(hash, items);
+      if (items > 0 && list->of != &function_record)
+        hash = mix_records(hash, list->of, list_item(list, object, 0), items);
+    }
   }
   return hash;
 }
 
-uint64_t unit_checksum(const struct unit *unit) {
-  return mix_record(0xcbf29ce484222325U, &unit_record, (const char *)unit);
+uint64_t function_checksum(const struct function *function) {
+  return mix_records(CHECKSUM_SEED, &function_record, (const char *)function, 1);
+}
+
+uint64_t unit_checksum(const struct unit *unit, const uint64_t *function_checksums) {
+  uint64_t hash = mix_records(CHECKSUM_SEED, &unit_record, (const char *)unit, 1);
+  for (uint32_t f = 0; f < unit->function_count; f++)
+    hash = mix(mix(hash, (uint32_t)function_checksums[f]), (uint32_t)(function_checksums[f] >> 32));
+  return hash;
 }

@@ -59,8 +59,9 @@ static inline void *list_item(const struct list *list, const void *owner, uint32
 }
 
 /* Returns a hash of the values, not of their XML, so that reformatting a sidecar is harmless while
-   a lost line or a changed digit is found. */
-uint64_t unit_checksum(const struct unit *unit);
+   a lost line or a changed digit is found. It builds on the checksum of each function. */
+uint64_t unit_checksum(const struct unit *unit, const uint64_t *function_checksums);
+uint64_t function_checksum(const struct function *function);
 
 /* Returns NULL if every index but the places and facts is in range, or else a message to free. */
 char *unit_find_fault(const struct unit *unit);

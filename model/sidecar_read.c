@@ -1,7 +1,6 @@
 /* Reads a sidecar in one streaming pass. A DTD is refused, so no entity is ever declared. */
-#include "model/sidecar.h"
+#include "model/sidecar_read.h"
 
-#include <inttypes.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <string.h>
@@ -9,10 +8,7 @@
 #include "model/sidecar_layout.h"
 
 #define MAX_DEPTH 8
-
-struct span {
-  const char *at, *end;
-};
+#define BLOCK_SIZE 65536
 
 /* As libxml2 passes it. */
 struct attribute {
@@ -25,23 +21,28 @@ struct attributes {
   int count;
 };
 
-/* An open element: a record, or rows that belong to `object`. */
+/* An open record. It gathers the items of one list at a time, and so stores each list once. */
 struct frame {
   const struct record *record;
-  const struct list *rows;
   void *object;
+  const struct list *list;
+  char *items;
+  size_t room;
+  uint32_t count;
 };
 
 struct reader {
   xmlParserCtxt *parser;
-  GBytes *xml;
-  size_t consumed;
+  struct document *document;
   struct unit *unit;
-  const struct function *function;
+  uint32_t fact_count; /* of the open function */
   struct frame open[MAX_DEPTH];
   unsigned depth;
+  bool is_in_rows;
   GString *rows;
-  char *checksum, *fault;
+  char *free_bytes; /* in the unit's latest block */
+  size_t free_size;
+  char *fault;
 };
 
 G_GNUC_PRINTF(2, 3) static void refuse(struct reader *reader, const char *format, ...) {
@@ -54,6 +55,21 @@ G_GNUC_PRINTF(2, 3) static void refuse(struct reader *reader, const char *format
   reader->fault = g_strdup_printf("line %d: %s", xmlSAX2GetLineNumber(reader->parser), message);
 }
 
+/* Copies bytes into the unit's blocks, and ends them with `zeros` zero bytes. */
+static void *store(struct reader *reader, const void *bytes, size_t size, size_t zeros) {
+  size_t needed = (size + zeros + sizeof(void *) - 1) / sizeof(void *) * sizeof(void *);
+  if (needed > reader->free_size) {
+    reader->free_size = MAX(needed, BLOCK_SIZE);
+    reader->free_bytes = g_malloc(reader->free_size);
+    reader->unit->blocks = g_slist_prepend(reader->unit->blocks, reader->free_bytes);
+  }
+  char *copy = reader->free_bytes;
+  reader->free_bytes += needed;
+  reader->free_size -= needed;
+  memset(mempcpy(copy, bytes, size), 0, zeros);
+  return copy;
+}
+
 static bool skip(struct span *text, char expected) {
   bool is_next = text->at < text->end && *text->at == expected;
   text->at += is_next;
@@ -61,11 +77,12 @@ static bool skip(struct span *text, char expected) {
 }
 
 static bool span_is(struct span text, const char *word) {
-  size_t size = (size_t)(text.end - text.at);
-  return strncmp(word, text.at, size) == 0 && word[size] == '\0';
+  for (; text.at < text.end && *text.at == *word; text.at++)
+    word++;
+  return text.at == text.end && *word == '\0';
 }
 
-static bool read_number(struct span *text, uint32_t *number) {
+static inline bool read_number(struct span *text, uint32_t *number) {
   const char *at = text->at;
   uint64_t value = 0;
   for (; at < text->end && *at >= '0' && *at <= '9' && value <= UINT32_MAX; at++)
@@ -81,8 +98,7 @@ static bool read_fact(const struct reader *reader, struct span *text, fact_id *f
   if (skip(text, '?'))
     return true;
   *fact = FACT_NEVER;
-  return skip(text, '-') ||
-         (read_number(text, fact) && reader->function && *fact < reader->function->fact_count);
+  return skip(text, '-') || (read_number(text, fact) && *fact < reader->fact_count);
 }
 
 static bool read_place(const struct reader *reader, struct span *text, struct place *place) {
@@ -113,78 +129,102 @@ static bool read_choice(struct span text, const char *const *choices, uint32_t *
 
 static bool read_bytes(struct reader *reader, struct span text, const char **string) {
   g_autofree char *bytes = g_uri_unescape_segment(text.at, text.end, NULL);
-  *string = bytes ? g_string_chunk_insert(reader->unit->strings, bytes) : NULL;
+  *string = bytes ? store(reader, bytes, strlen(bytes), 1) : NULL;
   return bytes;
 }
 
-static bool read_value(struct reader *reader, const struct field *field, struct span text,
-                       char *object) {
-  void *value = object + field->offset;
-  switch (field->type) {
-  case FIELD_NUMBER:
-    *(uint32_t *)value = NONE;
-    return (skip(&text, '-') || read_number(&text, value)) && text.at == text.end;
-  case FIELD_FACT:
-    return read_fact(reader, &text, value) && text.at == text.end;
-  case FIELD_CHOICE:
-    return read_choice(text, field->choices, value);
-  case FIELD_FLAG:
-    *(bool *)value = span_is(text, "true");
-    return *(bool *)value || span_is(text, "false");
-  case FIELD_PLACE:
-    return read_place(reader, &text, value) && text.at == text.end;
-  case FIELD_FINGERPRINT:
-    return read_fingerprint(text, value);
-  case FIELD_TEXT:
-    *(char **)value = g_string_chunk_insert_len(reader->unit->strings, text.at, text.end - text.at);
-    return true;
-  case FIELD_BYTES:
-    return read_bytes(reader, text, value);
-  }
-  return false;
+/* XML has no other characters at or below ' ' than its spaces. */
+static bool ends_column(char next) { return (unsigned char)next <= ' ' || next == ','; }
+
+static struct span take_word(struct span *text, bool is_column) {
+  struct span word = {text->at, is_column ? text->at : text->end};
+  while (is_column && !ends_column(*word.end))
+    word.end++;
+  text->at = word.end;
+  return word;
 }
 
-/* `text` is NULL if the field was left out. */
-static void read_field(struct reader *reader, const struct field *field, const struct span *text,
-                       void *object) {
-  if (text ? !read_value(reader, field, *text, object) : !field->is_optional)
-    refuse(reader, "'%s' is %s", field->name, text ? "malformed or out of range" : "missing");
-  else if (!text && (field->type == FIELD_NUMBER || field->type == FIELD_FACT))
+/* Moves `text` past the value. */
+__attribute__((always_inline)) static inline bool read_value(struct reader *reader,
+                                                             const struct field *field,
+                                                             struct span *text, bool is_column,
+                                                             char *object) {
+  void *value = object + field->offset;
+  if (field->type == FIELD_NUMBER) {
+    *(uint32_t *)value = NONE;
+    return skip(text, '-') || read_number(text, value);
+  }
+  if (field->type == FIELD_FACT)
+    return read_fact(reader, text, value);
+  if (field->type == FIELD_PLACE)
+    return read_place(reader, text, value);
+  struct span word = take_word(text, is_column);
+  switch (field->type) {
+  case FIELD_CHOICE:
+    return read_choice(word, field->choices, value);
+  case FIELD_FLAG:
+    *(bool *)value = span_is(word, "true");
+    return *(bool *)value || span_is(word, "false");
+  case FIELD_FINGERPRINT:
+    return read_fingerprint(word, value);
+  case FIELD_TEXT:
+    *(char **)value = store(reader, word.at, (size_t)(word.end - word.at), 1);
+    return true;
+  default:
+    return read_bytes(reader, word, value);
+  }
+}
+
+static void refuse_value(struct reader *reader, const struct field *field) {
+  refuse(reader, "'%s' is malformed or out of range", field->name);
+}
+
+static void leave_out(struct reader *reader, const struct field *field, void *object) {
+  if (!field->is_optional)
+    refuse(reader, "'%s' is missing", field->name);
+  else if (field->type == FIELD_NUMBER || field->type == FIELD_FACT)
     MEMBER(uint32_t, object, field->offset) = field->usual;
 }
 
-/* Returns a new zeroed item. The capacity is the next power of two, so it need not be stored. */
-static void *list_append(const struct list *list, void *owner) {
-  bool is_terminated = list->count_offset == NULL_TERMINATED;
-  uint32_t count = list_count(list, owner);
-  void **array = &MEMBER(void *, owner, list->array_offset);
-  if ((count & (count - 1)) == 0)
-    *array = g_realloc_n(*array, MAX(2 * (size_t)count, 1) + is_terminated, list->of->size);
-  if (!is_terminated)
-    MEMBER(uint32_t, owner, list->count_offset)++;
-  return memset(list_item(list, owner, count), 0, list->of->size * (1U + is_terminated));
+/* Returns a new zeroed item. */
+static void *add_item(struct frame *frame) {
+  size_t size = frame->list->of->size, used = frame->count++ * size;
+  if (used + size > frame->room)
+    frame->items = g_realloc(frame->items, frame->room = 2 * (used + size));
+  return memset(frame->items + used, 0, size);
 }
 
-/* The text is NUL-terminated. XML has no other characters at or below ' ' than its spaces. */
-static void read_rows(struct reader *reader, const struct list *list, void *owner) {
-  const char *at = reader->rows->str;
+static void finish_list(struct reader *reader, struct frame *frame) {
+  if (frame->count == 0)
+    return;
+  const struct list *list = frame->list;
+  bool is_terminated = list->count_offset == NULL_TERMINATED;
+  MEMBER(void *, frame->object, list->array_offset) = store(
+      reader, frame->items, frame->count * list->of->size, is_terminated ? list->of->size : 0);
+  if (!is_terminated)
+    MEMBER(uint32_t, frame->object, list->count_offset) = frame->count;
+  frame->count = 0;
+}
+
+static void read_rows(struct reader *reader, struct frame *frame) {
+  /* The NUL at its end ends a column too. */
+  struct span text = {reader->rows->str, reader->rows->str + reader->rows->len};
   while (!reader->fault) {
-    while (g_ascii_isspace(*at))
-      at++;
-    if (*at == '\0')
+    while (text.at < text.end && (unsigned char)*text.at <= ' ')
+      text.at++;
+    if (text.at == text.end)
       return;
-    void *item = list_append(list, owner);
+    void *item = add_item(frame);
     bool has_more = true;
-    for (const struct field *field = list->of->fields; field->name; field++) {
-      struct span column = {at, at};
-      while (has_more && (unsigned char)*column.end > ' ' && *column.end != ',')
-        column.end++;
-      read_field(reader, field, has_more ? &column : NULL, item);
-      has_more = has_more && *column.end == ',';
-      at = column.end + has_more;
+    for (const struct field *field = frame->list->of->fields; field->name; field++) {
+      if (!has_more)
+        leave_out(reader, field, item);
+      else if (!read_value(reader, field, &text, true, item) || !ends_column(*text.at))
+        refuse_value(reader, field);
+      has_more = skip(&text, ',');
     }
     if (has_more)
-      refuse(reader, "a row of <%s> has too many columns", list->name);
+      refuse(reader, "a row of <%s> has too many columns", frame->list->name);
   }
 }
 
@@ -197,11 +237,20 @@ static const struct span *find_attribute(struct attributes attributes, const cha
 
 static void open_record(struct reader *reader, const struct record *record, void *object,
                         struct attributes attributes) {
-  if (record == &function_record)
-    reader->function = object;
-  for (const struct field *field = record->fields; field->name; field++)
-    read_field(reader, field, find_attribute(attributes, field->name), object);
-  reader->open[reader->depth++] = (struct frame){.record = record, .object = object};
+  for (const struct field *field = record->fields; field->name; field++) {
+    const struct span *found = find_attribute(attributes, field->name);
+    struct span text = found ? *found : (struct span){0};
+    if (!found)
+      leave_out(reader, field, object);
+    else if (!read_value(reader, field, &text, false, object) || text.at != text.end)
+      refuse_value(reader, field);
+    if (record == &function_record)
+      reader->fact_count = ((const struct function *)object)->fact_count;
+  }
+  struct frame *frame = &reader->open[reader->depth++];
+  frame->record = record;
+  frame->object = object;
+  frame->list = record->lists;
 }
 
 static void open_root(struct reader *reader, const char *name, struct attributes attributes) {
@@ -214,24 +263,24 @@ static void open_root(struct reader *reader, const char *name, struct attributes
            (int)(version->end - version->at), version->at);
   } else {
     if (checksum)
-      reader->checksum = g_strndup(checksum->at, (size_t)(checksum->end - checksum->at));
+      reader->document->checksum = g_strndup(checksum->at, (size_t)(checksum->end - checksum->at));
     open_record(reader, &unit_record, reader->unit, attributes);
   }
 }
 
+/* Lists come in the order of the layout. */
 static void open_child(struct reader *reader, const char *name, struct attributes attributes) {
-  const struct frame *parent = &reader->open[reader->depth - 1];
-  for (const struct list *list = parent->record ? parent->record->lists : NULL; list && list->name;
-       list++) {
-    if (list->name[0] != name[0] || strcmp(list->name, name) != 0)
-      continue;
-    if (list->is_rows)
-      reader->open[reader->depth++] = (struct frame){.rows = list, .object = parent->object};
-    else
-      open_record(reader, list->of, list_append(list, parent->object), attributes);
-    return;
-  }
-  refuse(reader, "<%s> does not belong here", name);
+  struct frame *parent = &reader->open[reader->depth - 1];
+  for (; parent->list->name &&
+         (parent->list->name[0] != name[0] || strcmp(parent->list->name, name) != 0);
+       parent->list++)
+    finish_list(reader, parent);
+  if (!parent->list->name || reader->is_in_rows)
+    refuse(reader, "<%s> does not belong here", name);
+  else if (parent->list->is_rows)
+    reader->is_in_rows = true;
+  else
+    open_record(reader, parent->list->of, add_item(parent), attributes);
 }
 
 static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
@@ -246,7 +295,7 @@ static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlCha
 
 static void on_text(void *data, const xmlChar *text, int size) {
   struct reader *reader = data;
-  if (!reader->fault && reader->depth > 0 && reader->open[reader->depth - 1].rows)
+  if (reader->is_in_rows)
     g_string_append_len(reader->rows, (const char *)text, size);
 }
 
@@ -255,10 +304,18 @@ static void on_end(void *data, G_GNUC_UNUSED const xmlChar *name,
   struct reader *reader = data;
   if (reader->fault)
     return;
-  const struct frame *frame = &reader->open[--reader->depth];
-  if (frame->rows) {
-    read_rows(reader, frame->rows, frame->object);
+  struct frame *frame = &reader->open[reader->depth - 1];
+  if (reader->is_in_rows) {
+    read_rows(reader, frame);
     g_string_truncate(reader->rows, 0);
+    reader->is_in_rows = false;
+    return;
+  }
+  finish_list(reader, frame);
+  reader->depth--;
+  if (frame->record == &function_record) {
+    uint64_t checksum = function_checksum(frame->object);
+    g_array_append_val(reader->document->function_checksums, checksum);
   }
 }
 
@@ -279,13 +336,16 @@ static void on_error(void *data, xmlError *error) {
 /* libxml2 would copy the whole of a buffer that it was given, and cannot take one above 2 GB. */
 static int supply_input(void *data, char *buffer, int room) {
   struct reader *reader = data;
-  size_t size;
-  const char *bytes = g_bytes_get_data(reader->xml, &size);
-  size_t count = reader->fault ? 0 : MIN((size_t)room, size - reader->consumed);
-  if (count > 0)
-    memcpy(buffer, bytes + reader->consumed, count);
-  reader->consumed += count;
-  return (int)count;
+  for (size_t s = 0; s < DOCUMENT_SPANS && !reader->fault; s++) {
+    struct span *text = &reader->document->text[s];
+    if (text->at == text->end)
+      continue;
+    size_t count = MIN((size_t)room, (size_t)(text->end - text->at));
+    memcpy(buffer, text->at, count);
+    text->at += count;
+    return (int)count;
+  }
+  return 0;
 }
 
 static void parse(struct reader *reader) {
@@ -296,7 +356,6 @@ static void parse(struct reader *reader) {
                            .internalSubset = on_doctype,
                            /* From 2.12 on, the error is const. */
                            .serror = (xmlStructuredErrorFunc)on_error};
-  xmlInitParser();
   reader->parser =
       xmlCreateIOParserCtxt(&handler, reader, supply_input, NULL, reader, XML_CHAR_ENCODING_NONE);
   if (!reader->parser)
@@ -308,24 +367,20 @@ static void parse(struct reader *reader) {
   xmlFreeParserCtxt(reader->parser);
 }
 
-static char *find_fault(const struct reader *reader) {
-  g_autofree char *checksum =
-      g_strdup_printf("%0*" PRIx64, CHECKSUM_DIGITS, unit_checksum(reader->unit));
-  if (g_strcmp0(checksum, reader->checksum) != 0)
-    return g_strdup("its content does not match its checksum");
-  return unit_find_fault(reader->unit);
+void document_read(struct document *document) {
+  g_autoptr(GString) rows = g_string_new(NULL);
+  document->unit = unit_new();
+  document->function_checksums = g_array_new(false, false, sizeof(uint64_t));
+  struct reader reader = {.document = document, .unit = document->unit, .rows = rows};
+  parse(&reader);
+  document->fault = reader.fault;
+  for (size_t depth = 0; depth < MAX_DEPTH; depth++)
+    g_free(reader.open[depth].items);
 }
 
-struct unit *sidecar_parse(GBytes *xml, const char *name, GError **error) {
-  g_autoptr(GString) rows = g_string_new(NULL);
-  struct reader reader = {.xml = xml, .unit = unit_new(), .rows = rows};
-  parse(&reader);
-  g_autofree char *fault = reader.fault ? reader.fault : find_fault(&reader);
-  g_free(reader.checksum);
-  if (!fault)
-    return reader.unit;
-  g_set_error(error, g_quark_from_static_string("structcov"), 0,
-              "%s is not a valid sidecar (%s); compile its source again", name, fault);
-  unit_free(reader.unit);
-  return NULL;
+void document_clear(struct document *document) {
+  unit_free(document->unit);
+  g_clear_pointer(&document->function_checksums, g_array_unref);
+  g_free(document->checksum);
+  g_free(document->fault);
 }

@@ -23,7 +23,9 @@ static void free_lists(const struct record *record, void *object) {
 void unit_free(struct unit *unit) {
   if (!unit)
     return;
-  free_lists(&unit_record, unit);
+  if (!unit->blocks)
+    free_lists(&unit_record, unit);
+  g_slist_free_full(unit->blocks, g_free);
   g_string_chunk_free(unit->strings);
   g_free(unit);
 }

@@ -15,7 +15,7 @@ void change_file(cpp_reader *reader, const line_map_ordinary *map) {
     return;
   g_autoptr(GString) inputs = g_string_new(nullptr);
   finish_sources(inputs);
-  g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs->str, -1);
+  g_autofree char *checksum = model::sha256_of_bytes(inputs->str, inputs->len);
   std::string quoted = std::string("\"structcov ") + checksum + '"';
   cpp_string text = {unsigned(quoted.size()),
                      reinterpret_cast<const unsigned char *>(quoted.c_str())};

@@ -15,6 +15,8 @@ extern "C" {
 #include "model/fingerprint.h"
 #include "model/probes/joining.h"
 #include "model/probes/plan.h"
+#include "model/sha256.h"
+#include "model/program.h"
 #include "model/sidecar.h"
 #include "model/syntax/marking.h"
 #include "runtime/linkage.h"

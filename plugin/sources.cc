@@ -76,8 +76,7 @@ const char *holding_file(location_t at) {
 }
 
 const char *checksum_of(const char *text, size_t size) {
-  g_autofree char *hex =
-      g_compute_checksum_for_data(G_CHECKSUM_SHA256, reinterpret_cast<const guchar *>(text), size);
+  g_autofree char *hex = model::sha256_of_bytes(text, size);
   return keep(hex);
 }
 
@@ -125,6 +124,14 @@ bool is_in_scope(location_t at) {
   return !is_excluded;
 }
 
+std::vector<const char *> source_paths() {
+  std::vector<const char *> paths;
+  paths.reserve(files.size());
+  for (const source_file &file : files)
+    paths.push_back(file.source.path);
+  return paths;
+}
+
 void finish_sources(GString *inputs) {
   place_of(UNKNOWN_LOCATION);
   std::map<std::string, bool> is_system_by_name = {{main_input_filename, false}};
@@ -134,11 +141,9 @@ void finish_sources(GString *inputs) {
       is_system_by_name.emplace(LINEMAP_FILE(map), LINEMAP_SYSP(map));
   }
   for (const auto &[name, is_system] : is_system_by_name) {
-    g_autofree char *text = nullptr;
-    gsize size = 0;
     if (is_system) {
-      if (g_file_get_contents(name.c_str(), &text, &size, nullptr))
-        g_string_append(inputs, checksum_of(text, size));
+      g_autofree char *sha256 = model::sha256_of_file(name.c_str());
+      g_string_append(inputs, sha256 ? sha256 : "");
       continue;
     }
     source_file &file = loaded(index_of(keep(name.c_str())));

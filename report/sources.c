@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "model/sha256.h"
 #include "report/parallel.h"
 #include "report/units.h"
 
@@ -77,22 +78,14 @@ struct source_file *const *sources_of_unit(const struct sources *sources, unsign
   return sources->of_unit->pdata[unit];
 }
 
-static char *checksum_of(const char *path) {
-  g_autofree char *text = NULL;
-  size_t size;
-  if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
-    return NULL;
-  return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, size);
-}
-
 bool source_has_text(const struct source *source, const char *path) {
-  g_autofree char *sha256 = source->sha256 ? checksum_of(path) : NULL;
+  g_autofree char *sha256 = source->sha256 ? sha256_of_file(path) : NULL;
   return g_strcmp0(sha256, source->sha256) == 0;
 }
 
 static bool hash_file(unsigned index, void *files, G_GNUC_UNUSED GError **error) {
   struct source_file *file = ((struct source_file **)files)[index];
-  file->sha256 = checksum_of(file->path);
+  file->sha256 = sha256_of_file(file->path);
   return true;
 }
 

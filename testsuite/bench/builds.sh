@@ -3,9 +3,9 @@
 
 GCC=$("$ROOT/scripts/gcc16" path)
 CLANG=$("$ROOT/scripts/clang22" path)
-ARM_GCC=arm-none-eabi-gcc
+ARM_GCC="arm-none-eabi-gcc"
 GCC_PLUGIN=$WORK/plugin-gcc16/structcov.so
-ARM_PLUGIN=$BUILD/$ARM_GCC/structcov.so
+ARM_PLUGIN=$WORK/plugin-arm/structcov.so
 
 # Sets `compile` to the command of a variant.
 choose_variant() {

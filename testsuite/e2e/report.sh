@@ -47,7 +47,7 @@ for command in '' report check explain; do
 done
 
 # A refusal leaves the previous report whole.
-sed -i '0,/<statement /{/<statement /d}' copy/*.scov.xml
+sed -i '0,/<statements>/{/<statements>/d}' copy/*.scov.xml
 assert_status 2 structcov report --format=json -o report.json
 assert_contains "$STDERR" 'not a valid sidecar'
 assert_same_files again report.json

@@ -36,11 +36,12 @@ static void add_flow(struct function *function) {
   function->steps = COPY(struct step, {NONE, 0}, {0, 1});
   function->node_count = function->edge_count = function->step_count = 2;
   function->variable_count = 1;
-  function->variables =
-      COPY(struct variable,
-           {"p->a", true, COPY(struct definition, {{0, 1, 1}, 0, true, true}),
-            COPY(struct pair, {0, {0, 2, 8}, 1, NONE, 1, COPY(struct tour, {NONE, 1}, {1, 2}), 2}),
-            1, 1});
+  function->variables = COPY(
+      struct variable,
+      {"p->a", true, COPY(struct definition, {{0, 1, 1}, 0, true, true}),
+       COPY(struct pair,
+            {0, {0, 2, 8}, 1, NONE, 1, COPY(struct tour, {NONE, 1, FACT_NEVER}, {1, 2, 3}), 2}),
+       1, 1});
   function->probe_inferences = COPY(struct inference, {0, 4, 0, 2, 2});
   function->inferences = COPY(struct inference, {1, 1, 3, 1, 1});
   function->probe_inference_count = function->inference_count = 1;
@@ -150,6 +151,38 @@ static void test_list_above_ten_megabytes(void) {
   xmlFreeDoc(document);
 }
 
+/* Large enough to be read in several parts. */
+static GString *text_of_many_functions(void) {
+  enum { FUNCTIONS = 2000 };
+  struct unit *unit = sample_unit();
+  unit->functions = g_renew(struct function, unit->functions, FUNCTIONS);
+  for (; unit->function_count < FUNCTIONS; unit->function_count++) {
+    struct function *function = &unit->functions[unit->function_count];
+    *function = (struct function){
+        .name = "g", .last_line = unit->function_count, .probe_count = 4, .fact_count = 4};
+    add_logic(function);
+    add_flow(function);
+  }
+  unit->joints = COPY(struct joint, {3, 1});
+  unit->joint_count = 1;
+  return text_of(unit);
+}
+
+static void test_parts_read_as_the_whole(void) {
+  g_autoptr(GString) original = text_of_many_functions();
+  CU_ASSERT(original->len > 1500000);
+  CU_ASSERT(reads_back_as(original, original));
+
+  g_autoptr(GString) misleading = g_string_new(original->str);
+  g_string_replace(misleading, "<nodes>", "<!-- <function --><nodes>", 0);
+  CU_ASSERT(reads_back_as(misleading, original));
+
+  g_autoptr(GString) edited = g_string_new(original->str);
+  CU_ASSERT_EQUAL(g_string_replace(edited, "last-line=\"1000\"", "last-line=\"1001\"", 0), 1);
+  CU_ASSERT(is_refused(edited->str, edited->len, "checksum"));
+  CU_ASSERT(is_refused(original->str, original->len / 2, "line "));
+}
+
 static void test_no_damage_changes_a_value(void) {
   g_autoptr(GString) original = text_of(sample_unit());
   g_autoptr(GString) text = g_string_new(original->str);
@@ -163,11 +196,13 @@ static void test_no_damage_changes_a_value(void) {
 
 static void test_edits_are_named(void) {
   static const char *const edits[][3] = {
-      {"<statement at=\"0:2:3\" began=\"0\"/>", "", "checksum"},
+      {"<statements>0:2:3,0</statements>", "", "checksum"},
       {"<sidecar version=\"1\"", "<sidecar version=\"2\"", "version is 2"},
       {"<sidecar ", "<!DOCTYPE sidecar [<!ENTITY e \"x\">]><sidecar ", "DOCTYPE"},
-      {"<statement ", "<statment ", "<statment>"},
-      {" began=\"0\"", "", "'began' is missing"},
+      {"<call ", "<cal ", "<cal>"},
+      {"<nodes>", "<exits></exits><nodes>", "<exits> does not belong"},
+      {" made=\"0\"", "", "'made' is missing"},
+      {"0:2:3,0<", "0:2:3<", "'began' is missing"},
       {"<steps>-,0", "<steps>-,0,0", "too many columns"}};
   for (size_t e = 0; e < G_N_ELEMENTS(edits); e++) {
     g_autoptr(GString) text = text_of(sample_unit());
@@ -213,6 +248,7 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_layout_is_free),
                                   UNIT_TEST(test_schema),
                                   UNIT_TEST(test_list_above_ten_megabytes),
+                                  UNIT_TEST(test_parts_read_as_the_whole),
                                   UNIT_TEST(test_no_damage_changes_a_value),
                                   UNIT_TEST(test_edits_are_named),
                                   UNIT_TEST(test_indices_are_checked),
