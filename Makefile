@@ -14,9 +14,11 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -w)
 
 PLUGIN_PACKAGES := glib-2.0 nettle libzstd
-COMMAND_PACKAGES := glib-2.0 libxml-2.0 nettle jansson libzstd libelf
+COMMAND_PACKAGES := glib-2.0 libxml-2.0 nettle jansson libzstd libelf libxslt
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 package_libraries = $(shell pkg-config --libs $(1))
+# libcsv has no pkg-config file.
+COMMAND_LIBRARIES = $(call package_libraries,$(COMMAND_PACKAGES)) -lcsv
 GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
 
 COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
@@ -80,7 +82,7 @@ $(BUILD)/structcov.so: $(BUILD)/plugin/weakened.o $(LINKAGE_OBJECTS)
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
-		$(call package_libraries,$(COMMAND_PACKAGES)) -o $@
+		$(COMMAND_LIBRARIES) -o $@
 
 clean:
 	$(RM) -r $(BUILD)

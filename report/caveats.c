@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "report/requirements/warnings.h"
 
 static void clear_omission(void *data) {
   struct omission *omission = data;
@@ -91,6 +92,7 @@ void append_caveats(GString *text, const struct project *project, const char *pr
   if (project->counts_sidetrips)
     g_string_append_printf(text, "%sa du-path also counts when it was toured with sidetrips\n",
                            prefix);
+  append_unmatched_names(text, project, prefix);
   if (project->witnesses->len == 0)
     g_string_append_printf(text, "%sno runs count, so nothing is covered\n", prefix);
   g_autoptr(GArray) omissions = omissions_of(project);

@@ -3,15 +3,22 @@
 
 #include "model/sidecar.h"
 #include "report/globals.h"
+#include "report/requirements/requirements.h"
+#include "report/runs/junit.h"
 #include "report/units.h"
 
 static char *root_option, *tour_option;
+static GStrv junit_option, requirements_option;
 
 const GOptionEntry project_options[] = {
     {"root", 0, 0, G_OPTION_ARG_FILENAME, (void *)&root_option,
      "The sources are now in this folder", "FOLDER"},
     {"tour", 0, 0, G_OPTION_ARG_FILENAME, (void *)&tour_option,
      "How a du-path has to be toured: direct (the default) or sidetrip", "HOW"},
+    {"junit", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&junit_option,
+     "Take verdicts from this JUnit XML; may be repeated", "FILE"},
+    {"requirements", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&requirements_option,
+     "Trace the requirements in this CSV; may be repeated", "FILE"},
     {0}};
 
 static bool load_units(struct project *project, const struct inputs *inputs, GError **error) {
@@ -68,7 +75,14 @@ static bool load_runs(struct project *project, const GPtrArray *paths, GError **
   if (!project->runs)
     return false;
   add_source_aliases(project);
+  project->junit = junit_read(junit_option, error);
+  if (!project->junit)
+    return false;
+  junit_judge(project->junit, project->runs);
   if (!runs_select(project->runs, project->units, false, error))
+    return false;
+  project->requirements = requirements_load(requirements_option, project->runs, error);
+  if (!project->requirements)
     return false;
   add_witnesses(project, true);
   add_witnesses(project, false);
@@ -116,7 +130,9 @@ struct project *project_load(char *const *paths, GError **error) {
 
 void project_free(struct project *project) {
   g_clear_pointer(&project->hits, hits_free);
+  g_clear_pointer(&project->requirements, requirements_free);
   g_clear_pointer(&project->runs, runs_free);
+  g_clear_pointer(&project->junit, junit_free);
   g_clear_pointer(&project->globals, g_hash_table_unref);
   g_clear_pointer(&project->functions, g_array_unref);
   g_clear_pointer(&project->sources, sources_free);

@@ -15,11 +15,13 @@ struct project {
   bool counts_sidetrips; /* --tour=sidetrip */
   GHashTable *globals;   /* owns the functions' lists of writes */
   struct runs *runs;
-  GPtrArray *witnesses;        /* struct attempt *: those that count, the named ones first */
-  struct hits *hits;           /* of all the witnesses */
-  struct settings *settings;   /* the project file: report/gate/settings.h */
-  GPtrArray *justifications;   /* struct justification *: every entry, in the file's order */
-  const struct change *change; /* what `report --diff` limits a format to, or NULL */
+  struct junit *junit;               /* report/runs/junit.h */
+  struct requirements *requirements; /* report/requirements/requirements.h */
+  GPtrArray *witnesses;              /* struct attempt *: those that count, the named ones first */
+  struct hits *hits;                 /* of all the witnesses */
+  struct settings *settings;         /* the project file: report/gate/settings.h */
+  GPtrArray *justifications;         /* struct justification *: every entry, in the file's order */
+  const struct change *change;       /* what `report --diff` limits a format to, or NULL */
 };
 
 /* The options that project_load obeys. A command gets them by setting usage.loads_project. */

@@ -1,6 +1,7 @@
 # Builds and runs the tests and the linters. `make check TESTS="a b"` runs only those named.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard testsuite/unit/*_test.c))
-TESTED_OBJECTS := $(filter-out %/report/main.o,$(REPORT_OBJECTS)) $(LINKAGE_OBJECTS)
+TESTED_OBJECTS := $(filter-out %/report/main.o,$(REPORT_OBJECTS)) $(LINKAGE_OBJECTS) \
+	$(filter-out %/assist/main.o,$(ASSIST_OBJECTS))
 # Files beside the unit tests that are not tests themselves serve all of them.
 UNIT_SUPPORT := $(call objects_of,$(filter-out %_test.c,$(wildcard testsuite/unit/*.c)))
 
@@ -12,7 +13,7 @@ $(BUILD)/libtested.a: $(TESTED_OBJECTS) $(UNIT_SUPPORT)
 
 $(UNIT_TESTS): %: %.o $(BUILD)/libtested.a $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
-		$(call package_libraries,$(COMMAND_PACKAGES) cunit) -o $@
+		$(COMMAND_LIBRARIES) $(call package_libraries,cunit) -Wl,--as-needed $(ASSIST_LIBRARIES) -o $@
 
 # Each folder in reference/ is a program. None is linked with any part of the product.
 REFERENCES := $(patsubst testsuite/reference/%/main.c,%,$(wildcard testsuite/reference/*/main.c))
@@ -41,7 +42,7 @@ check-sanitized:
 	$(MAKE) BUILD=$(BUILD)/ubsan CFLAGS='-O1 -g' CXXFLAGS='-O1 -g' SANITIZE=undefined \
 		$(BUILD)/ubsan/structcov.so
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g' SANITIZE=address,undefined \
-		$(BUILD)/asan/structcov test-programs
+		$(BUILD)/asan/structcov $(BUILD)/asan/structcov-assist test-programs
 	BUILD=$(BUILD)/asan PLUGIN=$(abspath $(BUILD)/ubsan/structcov.so) $(RUN_TESTS)
 
 files_named = $(sort $(shell find $(1) -type f -name '$(2)'))

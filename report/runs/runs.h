@@ -34,6 +34,10 @@ struct attempt {
   int64_t duration; /* microseconds; of the longest run, for runs that accumulate */
   GPtrArray *files; /* const char *: where it was read from */
 
+  /* Set by junit_judge. */
+  const char *junit_file; /* has the case that decides its verdict, or NULL */
+  const char *objection;  /* why it must be left out, as a clause, or NULL */
+
   /* Set by runs_select. */
   enum standing standing;
   char *reason; /* why it is left out, as a clause; NULL if it counts */

@@ -99,7 +99,9 @@ static void check_latest(struct attempt *attempt, struct later_attempts *later) 
 }
 
 static void check_verdict(struct attempt *attempt) {
-  if (attempt->verdict == VERDICT_FAILED)
+  if (attempt->objection)
+    leave_out(attempt, ATTEMPT_FAILED, g_strdup(attempt->objection));
+  else if (attempt->verdict == VERDICT_FAILED)
     leave_out(attempt, ATTEMPT_FAILED, g_strdup("the test failed"));
   else if (attempt->verdict == VERDICT_INTERRUPTED)
     leave_out(attempt, ATTEMPT_FAILED, g_strdup("the test ended without a verdict"));

@@ -1,0 +1,146 @@
+/* Lists the test cases of JUnit XML files. They are streamed, since they hold the tests' output. */
+#include "report/runs/junit.h"
+
+#include <libxml/parser.h>
+#include <string.h>
+
+#include "report/status.h"
+
+struct reading {
+  struct junit *junit;
+  xmlParserCtxt *parser;
+  const char *path;
+  GPtrArray *suites; /* the names of the open ones */
+  bool is_in_case;
+  GError *error;
+};
+
+/* libxml2 gives five pointers for each attribute. */
+struct attribute {
+  const char *name, *prefix, *space, *value, *end;
+};
+
+static const char *value_of(struct reading *reading, const struct attribute *attributes, int count,
+                            const char *name) {
+  for (const struct attribute *a = attributes; count-- > 0; a++)
+    if (g_str_equal(a->name, name))
+      return g_strstrip(
+          g_string_chunk_insert_len(reading->junit->strings, a->value, a->end - a->value));
+  return "";
+}
+
+/* Takes the name of a case's child, or its status: CTest marks a disabled test only there. */
+static void note_result(struct reading *reading, const char *word) {
+  static const char *const failed[] = {"failure", "error",        "fail",       "failed",
+                                       "timeout", "flakyFailure", "flakyError", NULL};
+  static const char *const skipped[] = {"skipped", "disabled", "notrun", NULL};
+  GArray *cases = reading->junit->cases;
+  struct junit_case *last = &g_array_index(cases, struct junit_case, cases->len - 1);
+  if (g_strv_contains(failed, word))
+    last->result = CASE_FAILED;
+  else if (g_strv_contains(skipped, word))
+    last->result = MAX(last->result, CASE_SKIPPED);
+}
+
+static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
+                          G_GNUC_UNUSED const xmlChar *space, G_GNUC_UNUSED int space_count,
+                          G_GNUC_UNUSED const xmlChar **spaces, int count,
+                          G_GNUC_UNUSED int defaulted, const xmlChar **pointers) {
+  struct reading *reading = data;
+  const struct attribute *attributes = (const void *)pointers;
+  GPtrArray *suites = reading->suites;
+  if (reading->is_in_case) {
+    note_result(reading, (const char *)element);
+  } else if (xmlStrEqual(element, BAD_CAST "testsuite")) {
+    g_ptr_array_add(suites, (void *)value_of(reading, attributes, count, "name"));
+  } else if (xmlStrEqual(element, BAD_CAST "testcase")) {
+    struct junit_case added = {.name = value_of(reading, attributes, count, "name"),
+                               .class_name = value_of(reading, attributes, count, "classname"),
+                               .suite = suites->len ? suites->pdata[suites->len - 1] : "",
+                               .file = reading->path};
+    g_array_append_val(reading->junit->cases, added);
+    note_result(reading, value_of(reading, attributes, count, "status"));
+    reading->is_in_case = true;
+  }
+}
+
+static void end_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
+                        G_GNUC_UNUSED const xmlChar *space) {
+  struct reading *reading = data;
+  if (xmlStrEqual(element, BAD_CAST "testcase"))
+    reading->is_in_case = false;
+  else if (xmlStrEqual(element, BAD_CAST "testsuite") && !reading->is_in_case &&
+           reading->suites->len > 0)
+    g_ptr_array_remove_index(reading->suites, reading->suites->len - 1);
+}
+
+static void refuse_document_type(void *data, G_GNUC_UNUSED const xmlChar *name,
+                                 G_GNUC_UNUSED const xmlChar *public_id,
+                                 G_GNUC_UNUSED const xmlChar *system_id) {
+  struct reading *reading = data;
+  if (!reading->error)
+    fail(&reading->error, "%s has a DOCTYPE, so it is not JUnit XML", reading->path);
+  xmlStopParser(reading->parser);
+}
+
+static void note_error(void *data, xmlError *error) {
+  struct reading *reading = data;
+  if (reading->error || error->level != XML_ERR_FATAL)
+    return;
+  g_autofree char *message = g_strndup(error->message, strcspn(error->message, "\n"));
+  fail(&reading->error, "%s:%d: this JUnit XML is damaged or cut short (%s); run the tests again",
+       reading->path, error->line, message);
+}
+
+static bool read_file(struct junit *junit, const char *path, GError **error) {
+  g_autofree char *bytes = NULL;
+  size_t size;
+  if (!g_file_get_contents(path, &bytes, &size, error))
+    return false;
+  if (size > INT_MAX)
+    return fail(error, "%s is larger than 2 GiB; leave the tests' output out of it", path);
+  xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
+                           .startElementNs = start_element,
+                           .endElementNs = end_element,
+                           .internalSubset = refuse_document_type,
+                           .serror = (xmlStructuredErrorFunc)note_error};
+  g_autoptr(GPtrArray) suites = g_ptr_array_new();
+  struct reading reading = {
+      .junit = junit, .path = g_string_chunk_insert(junit->strings, path), .suites = suites};
+  unsigned known = junit->cases->len;
+  reading.parser = xmlCreatePushParserCtxt(&handler, &reading, NULL, 0, NULL);
+  /* Without a document type, the only entities to replace are those such as &amp;. */
+  xmlCtxtUseOptions(reading.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
+  int status = xmlParseChunk(reading.parser, bytes, (int)size, true);
+  xmlFreeParserCtxt(reading.parser);
+  if (reading.error) {
+    g_propagate_error(error, reading.error);
+    return false;
+  }
+  return (status == 0 && junit->cases->len > known) ||
+         fail(error, "%s is not JUnit XML with at least one <testcase>", path);
+}
+
+struct junit *junit_read(char *const *paths, GError **error) {
+  struct junit *junit = g_new(struct junit, 1);
+  *junit = (struct junit){g_array_new(false, false, sizeof(struct junit_case)),
+                          g_string_chunk_new(4096)};
+  for (; paths && *paths; paths++) {
+    if (!read_file(junit, *paths, error)) {
+      junit_free(junit);
+      return NULL;
+    }
+  }
+  return junit;
+}
+
+void junit_free(struct junit *junit) {
+  g_array_unref(junit->cases);
+  g_string_chunk_free(junit->strings);
+  g_free(junit);
+}
+
+const char *case_result_name(enum case_result result) {
+  static const char *const names[] = {"passed", "skipped", "failed"};
+  return names[result];
+}
