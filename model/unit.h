@@ -264,8 +264,8 @@ struct unit {
   const char *language;           /* "C"; a unit in another language has no functions */
   const char *compiler, *target;  /* "GCC 12.2.0", "x86_64-linux-gnu" */
   const char *directory;          /* where the compiler ran */
-  const char *driver; /* the program that was run as the compiler */
-  string_list plugin_options; /* those that load and set up the plugin */
+  const char *driver;             /* the program that was run as the compiler */
+  string_list plugin_options;     /* those that load and set up the plugin */
   string_list options;            /* the compiler's arguments */
   string_list includes, excludes; /* globs */
   unsigned groups;                /* enum criteria_group */

@@ -10,7 +10,8 @@ enum event_kind {
   EVENT_ARM,       /* an arm of ?: begins */
   EVENT_CONDITION, /* the decision's mark, and the condition that begins */
   EVENT_USE,       /* the object */
-  EVENT_DEFINE     /* the object */
+  EVENT_DEFINE,    /* the object */
+  EVENT_EDGE       /* the edge; only in an export */
 };
 
 struct marker_functions {

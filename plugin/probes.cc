@@ -1,6 +1,7 @@
 #include "plugin/probes.h"
 
 #include "plugin/globals.h"
+#include "plugin/markers.h"
 #include "plugin/probe_store.h"
 #include "plugin/state.h"
 
@@ -170,6 +171,9 @@ void inserter::add(const model::action &action, gbind *scope) {
     return write(action.target,
                  compute(NOP_EXPR, compute(ARRAY_REF, entry, NULL_TREE, TREE_TYPE(entry))));
   }
+  case model::ACTION_NAME_EDGE:
+    return emit(gimple_build_call(marker_calls.event, 3, build_number(EVENT_EDGE),
+                                  build_number(action.target), build_number(0)));
   case model::ACTION_LEAVE_TAG:
   case model::ACTION_RECORD_TAG:
     return add_tag_action(action);

@@ -57,6 +57,37 @@ bool read_limit(const char *key, const char *text, uint32_t &limit) {
   return true;
 }
 
+using lists = std::map<std::string, std::vector<const char *>>;
+
+bool read_argument(const std::string &key, const char *value, lists &found) {
+  static const char *const keys[] = {"criteria",   "include", "exclude", "du-path-limit",
+                                     "path-limit", "probes",  "export",  nullptr};
+  if (!g_strv_contains(keys, key.c_str())) {
+    g_autofree char *known = g_strjoinv(", ", const_cast<char **>(keys));
+    error("structcov: unknown argument %qs; the known ones are %s", key.c_str(), known);
+    return false;
+  }
+  if (!value || !*value) {
+    error("structcov: the argument %qs needs a value", key.c_str());
+    return false;
+  }
+  if (key == "probes")
+    return choose_probe_size(value);
+  if (key == "du-path-limit")
+    return read_limit(key.c_str(), value, structcov.unit->du_path_limit);
+  if (key == "path-limit")
+    return read_limit(key.c_str(), value, structcov.unit->path_limit);
+  if (key == "export") {
+    structcov.export_path = value;
+    return true;
+  }
+  g_auto(GStrv) items = g_strsplit(value, ",", -1);
+  for (char **item = items; *item; item++)
+    if (*g_strstrip(*item))
+      found[key].push_back(keep(*item));
+  return true;
+}
+
 bool starts_with_any(const char *text, std::initializer_list<const char *> prefixes) {
   return std::any_of(prefixes.begin(), prefixes.end(),
                      [text](const char *prefix) { return g_str_has_prefix(text, prefix); });
@@ -66,46 +97,28 @@ bool starts_with_any(const char *text, std::initializer_list<const char *> prefi
 
 bool read_arguments(const plugin_name_args &plugin) {
   model::unit *unit = structcov.unit;
-  std::vector<const char *> includes, excludes;
-  bool has_criteria = false, is_valid = true;
   unit->du_path_limit = default_du_path_limit;
   unit->path_limit = default_path_limit;
+  g_autofree char *library = strchr(plugin.full_name, '/')
+                                 ? g_canonicalize_filename(plugin.full_name, nullptr)
+                                 : g_strdup(plugin.full_name);
+  std::vector<const char *> options = {keep((std::string("-fplugin=") + library).c_str())};
+  lists found;
   for (int a = 0; a < plugin.argc; a++) {
-    std::string key = plugin.argv[a].key;
-    const char *value = plugin.argv[a].value;
-    if (key != "criteria" && key != "include" && key != "exclude" && key != "du-path-limit" &&
-        key != "path-limit" && key != "probes") {
-      error("structcov: unknown argument %qs; the known ones are criteria, include, exclude, "
-            "probes, path-limit and du-path-limit",
-            key.c_str());
+    const plugin_argument &argument = plugin.argv[a];
+    if (!read_argument(argument.key, argument.value, found))
       return false;
-    }
-    if (!value || !*value) {
-      error("structcov: %<-fplugin-arg-%s-%s%> needs a value", plugin.base_name, key.c_str());
-      return false;
-    }
-    if (key == "probes") {
-      is_valid &= choose_probe_size(value);
-      continue;
-    }
-    if (key == "du-path-limit" || key == "path-limit") {
-      is_valid &= read_limit(key.c_str(), value,
-                             key == "path-limit" ? unit->path_limit : unit->du_path_limit);
-      continue;
-    }
-    g_auto(GStrv) items = g_strsplit(value, ",", -1);
-    has_criteria |= key == "criteria";
-    for (char **item = items; *item; item++)
-      if (*g_strstrip(*item) && key == "criteria")
-        is_valid &= add_criterion(*item, unit->groups);
-      else if (**item)
-        (key == "include" ? includes : excludes).push_back(keep(*item));
+    options.push_back(keep((std::string("-fplugin-arg-") + plugin.base_name + "-" + argument.key +
+                            "=" + argument.value)
+                               .c_str()));
   }
-  if (!has_criteria)
-    add_criterion("default", unit->groups);
-  unit->includes = list_of(includes);
-  unit->excludes = list_of(excludes);
-  return is_valid;
+  if (found["criteria"].empty())
+    found["criteria"] = {"default"};
+  unit->plugin_options = list_of(options);
+  unit->includes = list_of(found["include"]);
+  unit->excludes = list_of(found["exclude"]);
+  return std::all_of(found["criteria"].begin(), found["criteria"].end(),
+                     [unit](const char *name) { return add_criterion(name, unit->groups); });
 }
 
 void record_options(GString *inputs) {
@@ -129,6 +142,9 @@ void record_options(GString *inputs) {
     }
   }
   structcov.unit->options = list_of(words);
+  const char *driver = getenv("COLLECT_GCC");
+  g_autofree char *found = g_find_program_in_path(driver ? driver : "gcc");
+  structcov.unit->driver = keep(found ? found : "gcc");
 }
 
 /* A sign is a place that only the build system writes to, never a name that a user might choose. */

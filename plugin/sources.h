@@ -12,6 +12,9 @@ const char *text_at(model::place at);
 /* Whether a function defined here is to be measured. */
 bool is_in_scope(location_t at);
 
+/* Returns the path of each source so far. */
+std::vector<const char *> source_paths();
+
 /* Gives the unit its sources, and appends the checksum of every file read to `inputs`. */
 void finish_sources(GString *inputs);
 

@@ -9,7 +9,8 @@ struct plugin_state {
   model::unit *unit;
   model::marking marking;
   std::map<const model::body *, tree> declarations; /* known once a body has been parsed */
-  uint32_t planned_probe_count;                     /* without joint probes */
+  const char *export_path;      /* if set, the unit is exported and not compiled */
+  uint32_t planned_probe_count; /* without joint probes */
 };
 
 extern plugin_state structcov;

@@ -2,6 +2,7 @@
 
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
+#include "plugin/export.h"
 #include "plugin/late_probes.h"
 #include "plugin/markers.h"
 #include "plugin/probe_store.h"
@@ -61,9 +62,15 @@ model::function instrument(const marked_function &marked) {
   push_cfun(DECL_STRUCT_FUNCTION(marked.declaration));
   walked_function walked = walk_function(marked.declaration, *marked.body, *marked.code);
   const char *reason = reason_not_to_probe(marked.declaration);
-  model::plan plan = model::plan_function(structcov.unit, marked.body, marked.code, !reason);
+  model::plan plan = model::plan_function(structcov.unit, marked.body, marked.code,
+                                          structcov.export_path ? model::PLAN_EDGE_NAMES
+                                          : reason              ? model::PLAN_NOTHING
+                                                                : model::PLAN_PROBES);
   insert_probes(plan, *marked.body, *marked.code, walked);
-  remove_markers(marked.declaration);
+  if (structcov.export_path)
+    export_function(marked.declaration, marked.body->function.fingerprint);
+  else
+    remove_markers(marked.declaration);
   pop_cfun();
   have_inline_definition_analysed(marked.declaration);
   model::plan_clear(&plan);
@@ -122,6 +129,10 @@ void instrument_unit() {
   unit->functions = g_new(model::function, bodies->len);
   for (uint32_t f = bodies->len; f-- > 0;)
     unit->functions[f] = instrument(functions[f]);
+  if (structcov.export_path) { /* compiling it would only take time */
+    finish_export(structcov.export_path);
+    exit(seen_error() ? FATAL_EXIT_CODE : SUCCESS_EXIT_CODE);
+  }
   describe_unit();
   structcov.planned_probe_count = unit->probe_count;
   hits_symbol = model::linkage_hits_symbol(unit);

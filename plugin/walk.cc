@@ -18,17 +18,6 @@ uint32_t number_argument(const gimple *call, unsigned index) {
   return tree_to_uhwi(gimple_call_arg(call, index));
 }
 
-/* Whether leaving this scope runs code that might not return. */
-bool has_cleanup_call(gimple *statement) {
-  if (gimple_code(statement) != GIMPLE_TRY)
-    return false;
-  for (gimple *s = gimple_seq_first_stmt(gimple_try_cleanup(statement)); s; s = s->next)
-    if (is_gimple_call(s) && !gimple_call_internal_p(s) &&
-        !gimple_call_builtin_p(s, BUILT_IN_STACK_RESTORE))
-      return true;
-  return false;
-}
-
 tree find_cleanup_call(gimple_stmt_iterator *at, bool *is_done, walk_stmt_info *) {
   *is_done = has_cleanup_call(gsi_stmt(*at));
   return *is_done ? integer_one_node : NULL_TREE;
@@ -461,6 +450,16 @@ walked_function walker::walk() {
 }
 
 } // namespace
+
+bool has_cleanup_call(gimple *statement) {
+  if (gimple_code(statement) != GIMPLE_TRY)
+    return false;
+  for (gimple *s = gimple_seq_first_stmt(gimple_try_cleanup(statement)); s; s = s->next)
+    if (is_gimple_call(s) && !gimple_call_internal_p(s) &&
+        !gimple_call_builtin_p(s, BUILT_IN_STACK_RESTORE))
+      return true;
+  return false;
+}
 
 walked_function walk_function(tree function, model::body &body, model::code &code) {
   return walker(function, body, code).walk();

@@ -24,6 +24,9 @@ struct walked_function {
   std::map<uint32_t, anchor> arc_anchors; /* for arcs that do not start at their instruction */
 };
 
+/* Whether leaving this scope runs code that might not return. */
+bool has_cleanup_call(gimple *statement);
+
 /* Fills the code, and adds the calls to the body. Walk nested functions before their parents. */
 walked_function walk_function(tree function, model::body &body, model::code &code);
 

@@ -2,6 +2,7 @@
 #include <libxml/parser.h>
 #include <string.h>
 
+#include "report/assist_commands.h"
 #include "report/commands.h"
 #include "report/output.h"
 #include "report/runs/runs.h"
@@ -18,7 +19,8 @@ static const struct {
     {"import", command_import, "Take runs from a firmware's log or a debugger's dump"},
     {"merge", command_merge, "Combine run files into one"},
     {"crosscheck", command_crosscheck, "Compare the coverage with gcov's"},
-};
+#define ASSIST_ROW(name, summary) {#name, command_assist, summary},
+    ASSIST_COMMANDS(ASSIST_ROW)};
 
 static int print(const char *text) {
   g_autoptr(GError) error = NULL;

@@ -21,8 +21,18 @@ static void request_paths(struct planner *planner, GArray *variables) {
   path_register_free(path_register);
 }
 
+static void name_edges(const struct graph *graph, struct plan *plan) {
+  for (uint32_t a = 0; a < graph->arc_count; a++) {
+    struct action action = {ACTION_NAME_EDGE, graph->blocks[graph->arcs[a].from].last, a,
+                            .target = graph->arcs[a].edge};
+    if (action.target != NONE)
+      g_array_append_val(plan->actions, action);
+  }
+}
+
 struct plan plan_function(struct unit *unit, struct body *body, const struct code *code,
-                          bool is_probed) {
+                          enum plan_purpose purpose) {
+  bool is_probed = purpose == PLAN_PROBES;
   struct function *function = &body->function;
   struct graph graph;
   find_blocks(&graph, code);
@@ -46,6 +56,8 @@ struct plan plan_function(struct unit *unit, struct body *body, const struct cod
   keep_registers_across_reentries(&planner);
   if (is_probed)
     place_probes(&planner);
+  if (purpose == PLAN_EDGE_NAMES)
+    name_edges(&graph, &planner.plan);
   function->first_probe = unit->probe_count;
   unit->probe_count += function->probe_count;
 

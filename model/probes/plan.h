@@ -16,7 +16,8 @@ enum action_kind {
   ACTION_SET_KEY_BIT, /* bit `value` of that key becomes 1 */
   ACTION_RECORD_KEY,  /* that key is added to the decision's vector set */
   ACTION_LEAVE_TAG,   /* the word of the code's global `source` = the tag of the access `target` */
-  ACTION_RECORD_TAG   /* that word is added to the set of the access `target` */
+  ACTION_RECORD_TAG,  /* that word is added to the set of the access `target` */
+  ACTION_NAME_EDGE    /* says that the edge `target` is taken */
 };
 
 #define MAX_PROBE_INDEXES 4
@@ -39,11 +40,16 @@ struct plan {
   uint32_t register_count;
 };
 
+enum plan_purpose {
+  PLAN_PROBES,
+  PLAN_NOTHING, /* only the obligations, which the caller makes unmeasured */
+  PLAN_EDGE_NAMES
+};
+
 /* Completes the function's obligations from its code and plans the probes that prove them, taking
-   probes and vector sets from the unit. The actions refer to the body's decisions. Unless
-   `is_probed`, there are only the obligations, and the caller makes them unmeasured. */
+   probes and vector sets from the unit. The actions refer to the body's decisions. */
 struct plan plan_function(struct unit *unit, struct body *body, const struct code *code,
-                          bool is_probed);
+                          enum plan_purpose purpose);
 
 void plan_clear(struct plan *plan);
 

@@ -64,7 +64,7 @@ refuses() {
   assert_contains "$STDERR" "$2"
   assert_no_file main.scov.xml
 }
-refuses colour=red "criteria, include, exclude, probes, path-limit and du-path-limit"
+refuses colour=red "criteria, include, exclude, du-path-limit"
 refuses criteria=mdcc "mcdc-masking"
 refuses criteria "needs a value"
 refuses du-path-limit=0 "from 1 to"

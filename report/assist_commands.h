@@ -1,0 +1,14 @@
+/* The commands that help to write and choose tests. They are in a second executable, so the code
+   that gives verdicts stays small and loads no solver. */
+#ifndef REPORT_ASSIST_COMMANDS_H
+#define REPORT_ASSIST_COMMANDS_H
+
+/* clang-format off */
+#define ASSIST_COMMANDS(X) \
+  /* X(name, "summary") */
+/* clang-format on */
+
+/* Becomes that executable. Returns only if it cannot. */
+int command_assist(int argc, char **argv);
+
+#endif
