@@ -30,7 +30,7 @@ void describe_edge(GString *text, const struct function *function, uint32_t inde
 }
 
 /* A computed goto is a choice too, though its edges are jumps. */
-static bool is_choice(const struct function *function, uint32_t index) {
+bool edge_is_choice(const struct function *function, uint32_t index) {
   const struct flow_edge *edge = &function->edges[index];
   return edge->kind != EDGE_JUMP || (index > 0 && edge[-1].from == edge->from) ||
          (index + 1 < function->edge_count && edge[1].from == edge->from);
@@ -52,7 +52,7 @@ void describe_outcomes(GString *text, const struct function *function, const GAr
                        const char *separator) {
   size_t start = text->len;
   for (unsigned i = 0; i < edges->len; i++) {
-    if (!is_choice(function, g_array_index(edges, uint32_t, i)))
+    if (!edge_is_choice(function, g_array_index(edges, uint32_t, i)))
       continue;
     g_string_append(text, text->len > start ? separator : "");
     describe_edge(text, function, g_array_index(edges, uint32_t, i));
@@ -234,6 +234,13 @@ static const char *why_unmeasured(const struct function *function,
   return is_mcdc ? "the decision has too many conditions" : "it is past a limit";
 }
 
+void describe_with_reason(GString *text, const struct observation *observation,
+                          const struct obligation *obligation) {
+  describe_obligation(text, observation, obligation);
+  if (obligation->status == OBLIGATION_UNMEASURED)
+    g_string_append_printf(text, " (%s)", why_unmeasured(observation->function, obligation));
+}
+
 void describe_gap(GString *text, const struct observation *observation,
                   const struct obligation *obligation) {
   static const char *const statuses[] = {"covered", "justified", "unmeasured", "not covered"};
@@ -241,8 +248,6 @@ void describe_gap(GString *text, const struct observation *observation,
   g_string_append_printf(text, ": %s in ", statuses[obligation->status]);
   append_function_name(text, observation->source);
   g_string_append(text, ": ");
-  describe_obligation(text, observation, obligation);
-  if (obligation->status == OBLIGATION_UNMEASURED)
-    g_string_append_printf(text, " (%s)", why_unmeasured(observation->function, obligation));
+  describe_with_reason(text, observation, obligation);
   g_string_append_c(text, '\n');
 }

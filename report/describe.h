@@ -8,6 +8,10 @@
 void describe_obligation(GString *text, const struct observation *observation,
                          const struct obligation *obligation);
 
+/* Appends the same, with the reason if the obligation is unmeasured. */
+void describe_with_reason(GString *text, const struct observation *observation,
+                          const struct obligation *obligation);
+
 /* Appends the line "file:line:column: STATUS in FUNCTION: DESCRIPTION", with the reason if the
    obligation is unmeasured. */
 void describe_gap(GString *text, const struct observation *observation,
@@ -18,6 +22,9 @@ void describe_pair(GString *text, const struct function *function, const struct 
                    const struct pair *pair);
 
 void describe_edge(GString *text, const struct function *function, uint32_t index);
+
+/* Whether the edge is one of several ways out of its node. */
+bool edge_is_choice(const struct function *function, uint32_t index);
 
 /* Returns the indexes of a path's edges in order, and then `last_edge` unless that is NONE. */
 GArray *edges_of_path(const struct function *function, uint32_t path, uint32_t last_edge);

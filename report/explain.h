@@ -46,6 +46,20 @@ bool explain_test_paths(const struct explanation *explanation, GError **error);
 /* Appends the tables of definitions and uses, pairs, du-paths and dead definitions. */
 void explain_def_use(const struct explanation *explanation);
 
+/* Returns what a decision never was: "evaluated", "false", "true", or NULL. */
+const char *missing_outcomes(const struct observation *observation,
+                             const struct decision *decision);
+
+/* Return a text for each condition that tells it from its neighbours, and mcdc_advise's `fixed`.
+   Free them with g_free. */
+const char **condition_labels(const struct decision *decision);
+char *constant_values(const struct observation *observation, const struct decision *decision);
+
+/* Returns why it is hard to follow the advice, to free with g_free, or NULL. */
+char *advice_hindrance(const struct decision *decision, const char *const *labels,
+                       const struct advice *advice);
+#define CONSTANT_HINDRANCE "it is constant, so no test can show it"
+
 /* Appends "file:line:column: WHAT 2/3 in FUNCTION". */
 void explain_heading(const struct explanation *explanation, struct place at, const char *what,
                      const struct tally *tally);

@@ -20,15 +20,11 @@ static void append_decision(GString *output, const struct decision *decision) {
                          around[decision->kind][1]);
 }
 
-static void append_missing_outcomes(const struct explanation *explanation,
-                                    const struct decision *decision) {
-  bool was_false = is_proved(witness_at(explanation->observation, &decision->outcome[false]));
-  bool was_true = is_proved(witness_at(explanation->observation, &decision->outcome[true]));
-  if (!was_false && !was_true)
-    g_string_append(explanation->output, "  the decision was never evaluated\n");
-  else if (!was_false || !was_true)
-    g_string_append_printf(explanation->output, "  the decision was never %s\n",
-                           was_true ? "false" : "true");
+const char *missing_outcomes(const struct observation *observation,
+                             const struct decision *decision) {
+  static const char *const missing[2][2] = {{"evaluated", "false"}, {"true", NULL}};
+  return missing[is_proved(witness_at(observation, &decision->outcome[false]))]
+                [is_proved(witness_at(observation, &decision->outcome[true]))];
 }
 
 /* A constant's value shows in which of its values ran or, failing that, could. */
@@ -43,12 +39,19 @@ static char constant_value(const struct observation *observation,
   return '-';
 }
 
+char *constant_values(const struct observation *observation, const struct decision *decision) {
+  char *fixed = g_strnfill(decision->condition_count, '-');
+  for (uint32_t c = 0; c < decision->condition_count; c++)
+    fixed[c] = constant_value(observation, &decision->conditions[c]);
+  return fixed;
+}
+
 static const char *expanded_text(const struct condition *condition) {
   return condition->expansion ? condition->expansion : condition->text;
 }
 
 /* Conditions that come from one macro all have its text, and only their expansions differ. */
-static const char **labels_of(const struct decision *decision) {
+const char **condition_labels(const struct decision *decision) {
   const char **labels = g_new0(const char *, decision->condition_count);
   for (uint32_t c = 0; c < decision->condition_count; c++) {
     const struct condition *condition = &decision->conditions[c];
@@ -95,6 +98,15 @@ static const char *find_coupled(const struct decision *decision, const struct ad
   return NULL;
 }
 
+char *advice_hindrance(const struct decision *decision, const char *const *labels,
+                       const struct advice *advice) {
+  if (advice->obstacle != NONE)
+    return g_strdup_printf("no test can give this, because `%s` is constant",
+                           labels[advice->obstacle]);
+  const char *coupled = decision->condition_count > 1 ? find_coupled(decision, advice) : NULL;
+  return coupled ? g_strdup_printf("this needs `%s` to change within the decision", coupled) : NULL;
+}
+
 static void append_advice(const struct explanation *explanation, const struct obligation *gap,
                           const char *const *labels, const char *fixed) {
   GString *output = explanation->output;
@@ -106,19 +118,16 @@ static void append_advice(const struct explanation *explanation, const struct ob
                              ? " by unique cause, though it is under masking"
                              : "");
   if (decision->conditions[gap->part].is_constant) {
-    g_string_append(output, "    it is constant, so no test can show it\n");
+    g_string_append(output, "    " CONSTANT_HINDRANCE "\n");
     return;
   }
   struct advice advice = mcdc_advise(mcdc, decision, gap->part, fixed);
   bool first = is_proved(advice.by[true]);
   append_vector(explanation, labels, &advice, first);
   append_vector(explanation, labels, &advice, !first);
-  const char *coupled = find_coupled(decision, &advice);
-  if (advice.obstacle != NONE)
-    g_string_append_printf(output, "    no test can give this, because `%s` is constant\n",
-                           labels[advice.obstacle]);
-  else if (coupled)
-    g_string_append_printf(output, "    this needs `%s` to change within the decision\n", coupled);
+  g_autofree char *hindrance = advice_hindrance(decision, labels, &advice);
+  if (hindrance)
+    g_string_append_printf(output, "    %s\n", hindrance);
   advice_clear(&advice);
 }
 
@@ -128,12 +137,12 @@ void explain_conditions(const struct explanation *explanation, const struct obli
   explain_heading(explanation, decision->at,
                   gaps->kind == OBLIGATION_MASKING ? "masking MC/DC" : "MC/DC", tally);
   append_decision(explanation->output, decision);
-  append_missing_outcomes(explanation, decision);
+  const char *missing = missing_outcomes(explanation->observation, decision);
+  if (missing)
+    g_string_append_printf(explanation->output, "  the decision was never %s\n", missing);
 
-  g_autofree const char **labels = labels_of(decision);
-  g_autofree char *fixed = g_strnfill(decision->condition_count, '-');
-  for (uint32_t c = 0; c < decision->condition_count; c++)
-    fixed[c] = constant_value(explanation->observation, &decision->conditions[c]);
+  g_autofree const char **labels = condition_labels(decision);
+  g_autofree char *fixed = constant_values(explanation->observation, decision);
   for (unsigned g = 0; g < count; g++)
     append_advice(explanation, &gaps[g], labels, fixed);
 }
