@@ -1,7 +1,9 @@
 /* Cobertura's XML (coverage-04.dtd), with a class for each file. */
 #include "report/exports/exports.h"
 
+#include "model/printable.h"
 #include "report/exports/lines.h"
+#include "report/exports/repository.h"
 #include "report/status.h"
 #include "report/xml_elements.h"
 
@@ -62,6 +64,14 @@ static void write_class(xmlTextWriter *xml, const struct line_file *file) {
   xmlTextWriterEndElement(xml);
 }
 
+static void write_sources(xmlTextWriter *xml, const struct project *project) {
+  g_autofree char *top = repository_top(project);
+  g_autofree char *text = printable(top);
+  xml_start(xml, "sources");
+  xmlTextWriterWriteElement(xml, BAD_CAST "source", BAD_CAST text);
+  xmlTextWriterEndElement(xml);
+}
+
 void format_cobertura(GString *output, const struct project *project,
                       G_GNUC_UNUSED const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
@@ -78,9 +88,7 @@ void format_cobertura(GString *output, const struct project *project,
   xml_number(xml, "branches-valid", rates.branches.total);
   xml_text(xml, "version", "structcov " STRUCTCOV_VERSION);
   xml_number(xml, "timestamp", 0);
-  xml_start(xml, "sources");
-  xmlTextWriterWriteElement(xml, BAD_CAST "source", BAD_CAST ".");
-  xmlTextWriterEndElement(xml);
+  write_sources(xml, project);
   xml_start(xml, "packages");
   start_with_rates(xml, "package", &rates);
   xml_text(xml, "name", "sources");
