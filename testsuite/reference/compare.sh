@@ -17,10 +17,10 @@ show_smallest_difference() {
 }
 
 function_text() {
-  sed -n "/^[a-z]* $1(/,/^}/p" subject.c
+  sed -n "/^[a-z]* $1(/,/^}/p" subject*.c
 }
 
-# compare_with_reference "REFERENCE ARGUMENT..." COMPILER_FLAG...
+# compare_with_reference "REFERENCE ARGUMENT..." COMPILER_FLAG...: $TOUR is the report's --tour.
 compare_with_reference() {
   local reference status=$MORE_INPUT what="$*"
   read -ra reference <<<"$1"
@@ -29,7 +29,7 @@ compare_with_reference() {
   "$BUILD/testsuite/reference/bin/${reference[0]}" "${reference[@]:1}" | sort >wanted.txt
   [[ -s wanted.txt ]] || fail "$what: the reference gave no figures"
   "$TARGET_CC" -I "$ROOT/testsuite/data" -c driver.c
-  covcc -fchecking -w "$@" subject.c driver.o -o subject || fail "$what: the build failed"
+  covcc -fchecking -w "$@" subject*.c driver.o -o subject || fail "$what: the build failed"
   while ((status == MORE_INPUT)); do
     status=0
     ./subject || status=$?
@@ -37,7 +37,8 @@ compare_with_reference() {
   assert_equal 0 "$status" "$what: the program's status"
   cmp output.txt printed.txt || fail "$what: the program's results are wrong"
 
-  structcov report --format=json | jq -r '.functions[] | .name as $name | .criteria | to_entries[]
+  structcov report --format=json --tour="${TOUR:-direct}" |
+    jq -r '.functions[] | .name as $name | .criteria | to_entries[]
     | "\($name) \(.key) \(.value.covered)/\(.value.total) unmeasured=\(.value.unmeasured)"' |
     sort >got.txt
   comm -23 wanted.txt got.txt >missing.txt

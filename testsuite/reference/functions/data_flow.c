@@ -16,6 +16,7 @@ struct study {
   bool *is_visited;    /* by node */
   unsigned path_limit; /* listing stops once past this */
   bool lists_paths;    /* otherwise the search visits each node once, and finds only pairs */
+  bool allows_sidetrips;
 };
 
 static bool is_access(const struct study *study, const struct op *op, enum opcode opcode) {
@@ -117,16 +118,33 @@ static void cover_use(struct study *study, const GArray *trace, unsigned time) {
   cover(study->du_paths, du_path);
 }
 
+/* Adds an edge to the stretch since the definition. A sidetrip is erased as soon as it closes. */
+static void extend_stretch(struct study *study, GArray *stretch, unsigned edge) {
+  const struct arc *arcs = &g_array_index(study->graph->edges, struct arc, 0);
+  for (unsigned i = 0; study->allows_sidetrips && i < stretch->len; i++)
+    if (arcs[g_array_index(stretch, unsigned, i)].to == arcs[edge].to) {
+      g_array_set_size(stretch, i + 1);
+      g_string_truncate(study->path, 0);
+      for (unsigned j = 0; j <= i; j++)
+        g_string_append_printf(study->path, " %u", g_array_index(stretch, unsigned, j));
+      return;
+    }
+  g_array_append_val(stretch, edge);
+  g_string_append_printf(study->path, " %u", edge);
+}
+
 static void follow_trace(struct study *study, const GArray *trace, const GArray *walk) {
   bool is_latest = !study->definition;
   unsigned nodes_entered = 0;
+  g_autoptr(GArray) stretch = g_array_new(FALSE, FALSE, sizeof(unsigned));
   g_string_truncate(study->path, 0);
   for (unsigned time = 0; time < trace->len; time++) {
     const struct op *op = g_array_index(trace, struct event, time).op;
     if (starts_block(study->graph, op) && nodes_entered++ && is_latest)
-      g_string_append_printf(study->path, " %u", g_array_index(walk, unsigned, nodes_entered - 2));
+      extend_stretch(study, stretch, g_array_index(walk, unsigned, nodes_entered - 2));
     if (is_access(study, op, OP_WRITE)) {
       is_latest = op == study->definition;
+      g_array_set_size(stretch, 0);
       g_string_truncate(study->path, 0);
     } else if (is_latest && is_use(study, op)) {
       cover_use(study, trace, time);
@@ -207,10 +225,14 @@ static void study_variable(struct study study, struct totals *totals) {
   totals->du_paths = sum(totals->du_paths, du_paths);
 }
 
-void print_data_flow_figures(const struct graph *graph, unsigned du_path_limit) {
+void print_data_flow_figures(const struct graph *graph, unsigned du_path_limit,
+                             bool allows_sidetrips) {
   struct totals totals = {0};
   for (unsigned i = 0; i < VARIABLE_COUNT; i++)
-    study_variable((struct study){.graph = graph, .variable = i, .path_limit = du_path_limit},
+    study_variable((struct study){.graph = graph,
+                                  .variable = i,
+                                  .path_limit = du_path_limit,
+                                  .allows_sidetrips = allows_sidetrips},
                    &totals);
   unsigned function = graph->routine->index;
   print_figure(function, "all-defs", totals.definitions);

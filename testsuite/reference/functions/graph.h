@@ -30,6 +30,10 @@ void graph_free(struct graph *graph);
 bool starts_block(const struct graph *graph, const struct op *op);
 
 void print_control_flow_figures(const struct graph *graph);
-void print_data_flow_figures(const struct graph *graph, unsigned du_path_limit);
+void print_data_flow_figures(const struct graph *graph, unsigned du_path_limit,
+                             bool allows_sidetrips);
+
+/* The criterion is edge-pair, prime-path or path. */
+void print_route_figure(const struct graph *graph, const char *criterion, unsigned limit);
 
 #endif

@@ -1,6 +1,7 @@
 /* Writes a program of random functions and its tests; prints the figures that they must earn.
-   usage: functions SEED DU_PATH_LIMIT    writes subject.c, driver.c, input.txt and output.txt
-   A limit of 0 leaves data flow out. */
+   usage: functions SEED DU_PATH_LIMIT [PATH_LIMIT edge-pair|prime-path|path|sidetrip...]
+   It writes subject.c, driver.c, input.txt and output.txt. A du-path limit of 0 leaves data flow
+   out. */
 #include "testsuite/reference/functions/graph.h"
 
 #include <stdlib.h>
@@ -40,8 +41,8 @@ static void run_tests(struct routine *routine, GString *input, GString *output) 
 }
 
 int main(int argc, char **argv) {
-  if (argc != 3)
-    g_error("usage: functions SEED DU_PATH_LIMIT");
+  if (argc < 3)
+    g_error("usage: functions SEED DU_PATH_LIMIT [PATH_LIMIT CRITERION...]");
   g_random_set_seed((guint32)strtoul(argv[1], NULL, 10));
   unsigned du_path_limit = (unsigned)strtoul(argv[2], NULL, 10);
 
@@ -58,8 +59,14 @@ int main(int argc, char **argv) {
   for (unsigned i = 0; i < routines->len; i++) {
     struct graph *graph = graph_new(routines->pdata[i]);
     print_control_flow_figures(graph);
+    bool allows_sidetrips = false;
+    for (int j = 4; j < argc; j++)
+      if (g_str_equal(argv[j], "sidetrip"))
+        allows_sidetrips = true;
+      else
+        print_route_figure(graph, argv[j], (unsigned)strtoul(argv[3], NULL, 10));
     if (du_path_limit)
-      print_data_flow_figures(graph, du_path_limit);
+      print_data_flow_figures(graph, du_path_limit, allows_sidetrips);
     graph_free(graph);
   }
   return EXIT_SUCCESS;
