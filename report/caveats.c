@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "report/justify/justifications.h"
 #include "report/requirements/warnings.h"
 
 static void clear_omission(void *data) {
@@ -101,6 +102,7 @@ void append_caveats(GString *text, const struct project *project, const char *pr
     g_string_append_printf(text, "%s%s is not measured: %s\n", prefix, omission->file,
                            omission->reason);
   }
+  append_justification_warnings(text, project, prefix);
 }
 
 void print_caveats(const struct project *project) {

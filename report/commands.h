@@ -5,6 +5,7 @@
 int command_report(int argc, char **argv);
 int command_check(int argc, char **argv);
 int command_explain(int argc, char **argv);
+int command_justify(int argc, char **argv);
 int command_crosscheck(int argc, char **argv);
 
 #endif

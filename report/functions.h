@@ -22,6 +22,7 @@ struct source_function {
   const GArray *
       *writes; /* for each of its accesses to a global, every struct global_write of that */
   bool counts_sidetrips; /* a du-path is also covered when it was toured with them */
+  struct bindings *justifications; /* those made for it, or NULL; justifications_apply reads them */
 };
 
 /* Returns each struct source_function of the units, ordered by file name and place. */

@@ -16,6 +16,7 @@ static const struct {
     {"report", command_report, "Report the coverage"},
     {"explain", command_explain, "Tell what the tests miss in a file, line or function"},
     {"check", command_check, "Fail unless the coverage meets thresholds"},
+    {"justify", command_justify, "Record why an obligation stays untested"},
     {"import", command_import, "Take runs from a firmware's log or a debugger's dump"},
     {"merge", command_merge, "Combine run files into one"},
     {"crosscheck", command_crosscheck, "Compare the coverage with gcov's"},

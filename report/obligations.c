@@ -2,6 +2,7 @@
 #include "report/obligations.h"
 
 #include "report/globals.h"
+#include "report/justify/justifications.h"
 #include "report/status.h"
 
 struct listing {
@@ -9,6 +10,7 @@ struct listing {
   const struct function *function;
   obligation_visitor *visit;
   void *data;
+  enum criterion criterion;
 };
 
 static void emit(const struct listing *listing, enum obligation_kind kind, uint32_t owner,
@@ -16,6 +18,7 @@ static void emit(const struct listing *listing, enum obligation_kind kind, uint3
   struct obligation obligation = {kind, owner, part, detail, at, OBLIGATION_OPEN, by, NULL};
   if (by != WITNESS_NONE)
     obligation.status = is_proved(by) ? OBLIGATION_COVERED : OBLIGATION_UNMEASURED;
+  justifications_apply(listing->observation, listing->criterion, &obligation);
   listing->visit(&obligation, listing->data);
 }
 
@@ -308,7 +311,7 @@ bool criterion_is_in(enum criterion criterion, unsigned groups) {
 void obligations_visit(const struct observation *observation, enum criterion criterion,
                        obligation_visitor *visit, void *data) {
   const struct function *function = observation->function;
-  struct listing listing = {observation, function, visit, data};
+  struct listing listing = {observation, function, visit, data, criterion};
   if (function->is_opaque ||
       !criterion_is_in(criterion, observation->source->copies[0].unit->groups))
     emit(&listing, OBLIGATION_UNLISTED, 0, 0, 0, function->at, WITNESS_UNMEASURED);

@@ -2,11 +2,14 @@
 #include "report/project.h"
 
 #include "model/sidecar.h"
+#include "report/gate/settings.h"
 #include "report/globals.h"
+#include "report/justify/justifications.h"
 #include "report/requirements/requirements.h"
 #include "report/runs/junit.h"
 #include "report/units.h"
 
+static char *settings_option, *proposals_option;
 static char *root_option, *tour_option;
 static GStrv junit_option, requirements_option;
 
@@ -19,6 +22,10 @@ const GOptionEntry project_options[] = {
      "Take verdicts from this JUnit XML; may be repeated", "FILE"},
     {"requirements", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&requirements_option,
      "Trace the requirements in this CSV; may be repeated", "FILE"},
+    {"project", 0, 0, G_OPTION_ARG_FILENAME, (void *)&settings_option,
+     "Read this project file, not the nearest " SETTINGS_FILE, "FILE"},
+    {"proposals", 0, 0, G_OPTION_ARG_FILENAME, (void *)&proposals_option,
+     "Also read the justifications proposed in this folder", "FOLDER"},
     {0}};
 
 static bool load_units(struct project *project, const struct inputs *inputs, GError **error) {
@@ -125,10 +132,16 @@ struct project *project_load(char *const *paths, GError **error) {
   project->globals = globals_link(project->functions);
   if (!choose_tour(project, error))
     return NULL;
+  project->settings =
+      settings_load(settings_option, sources_of_unit(project->sources, 0)[0]->path, error);
+  if (!project->settings || !justifications_load(project, proposals_option, error))
+    return NULL;
   return g_steal_pointer(&project);
 }
 
 void project_free(struct project *project) {
+  justifications_unload(project);
+  g_clear_pointer(&project->settings, settings_free);
   g_clear_pointer(&project->hits, hits_free);
   g_clear_pointer(&project->requirements, requirements_free);
   g_clear_pointer(&project->runs, runs_free);

@@ -10,6 +10,8 @@ struct change {
   char *commit;           /* where HEAD's history left it; the working tree is compared with this */
   unsigned touched_count; /* of functions */
   bool *is_touched;       /* as in project->functions */
+  GPtrArray *tests;       /* char *: the changed files that are passed over as tests */
+  GPtrArray *unmeasured;  /* char *: the files with changed functions that no unit compiled */
 };
 
 /* Returns NULL with an error if git, the repository or the revision is missing. */

@@ -56,6 +56,14 @@ bool settings_path_matches(const struct settings *settings, const char *pattern,
          fnmatch(wanted, name, FNM_LEADING_DIR) == 0;
 }
 
+bool settings_any_matches(const struct settings *settings, char *const *patterns,
+                          const char *path) {
+  for (; patterns && *patterns; patterns++)
+    if (settings_path_matches(settings, *patterns, path))
+      return true;
+  return false;
+}
+
 /* No value here is prose, so a comment may follow it and quotes may surround it. */
 static char *bare_value(const char *value) {
   g_auto(GStrv) parts = g_regex_split_simple("\\s+[#;]", value, G_REGEX_RAW, 0);
@@ -79,6 +87,12 @@ static bool set_variant(struct settings *settings, const char *value, GError **e
   return true;
 }
 
+static bool set_patterns(GStrv *patterns, const char *value, GError **error) {
+  *patterns = g_regex_split_simple("\\s*[,;]\\s*", value, G_REGEX_RAW, 0);
+  return !g_strv_contains((const char *const *)*patterns, "") ||
+         fail(error, "a pattern is empty; remove the extra comma");
+}
+
 static bool set_general(struct settings *settings, const char *key, const char *value,
                         GError **error) {
   if (g_str_equal(key, "version"))
@@ -89,16 +103,14 @@ static bool set_general(struct settings *settings, const char *key, const char *
     return add_profile(settings, STANDARD_DO_178C, value, error);
   if (g_str_equal(key, "mcdc-variant"))
     return set_variant(settings, value, error);
-  if (!g_str_equal(key, "tests"))
-    return fail(error,
-                "unknown key '%s'; the keys are version, asil, dal, mcdc-variant and tests, and a "
-                "criterion goes under [minimum]",
-                key);
-  settings->tests = g_regex_split_simple("\\s*[,;]\\s*", value, G_REGEX_RAW, 0);
-  for (char **pattern = settings->tests; *pattern; pattern++)
-    if (**pattern == '\0')
-      return fail(error, "tests has an empty pattern; remove the extra comma");
-  return true;
+  if (g_str_equal(key, "tests"))
+    return set_patterns(&settings->tests, value, error);
+  if (g_str_equal(key, "not-built"))
+    return set_patterns(&settings->not_built, value, error);
+  return fail(error,
+              "unknown key '%s'; the keys are version, asil, dal, mcdc-variant, tests and "
+              "not-built, and a criterion goes under [minimum]",
+              key);
 }
 
 static bool add_threshold(struct settings *settings, const char *pattern,
@@ -170,5 +182,6 @@ void settings_free(struct settings *settings) {
   g_array_unref(settings->profiles);
   g_array_unref(settings->thresholds);
   g_strfreev(settings->tests);
+  g_strfreev(settings->not_built);
   g_free(settings);
 }

@@ -16,6 +16,7 @@ struct settings {
   enum criterion mcdc;       /* the variant that profiles use */
   GArray *thresholds;        /* struct threshold */
   GStrv tests;               /* patterns that name the tests' sources; NULL if not given */
+  GStrv not_built; /* patterns that name C files which are no part of this build; or NULL */
 };
 
 /* Reads the file `named`. If that is NULL, takes the nearest project at or above the current folder
@@ -28,6 +29,8 @@ char *settings_relative_path(const struct settings *settings, const char *path);
 
 /* Whether a pattern of the project file names the file at an absolute path, or a folder above. */
 bool settings_path_matches(const struct settings *settings, const char *pattern, const char *path);
+
+bool settings_any_matches(const struct settings *settings, char *const *patterns, const char *path);
 
 typedef struct settings Settings;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)

@@ -37,7 +37,8 @@ struct justification {
   char *category, *reason, *author;
   char *approver; /* NULL until it is approved */
 
-  char *origin; /* "structcov.justifications:12" */
+  char *origin;   /* "structcov.justifications:12" */
+  char *comments; /* the file's comment lines on it, or NULL */
   bool is_proposal;
 
   /* What it means for the loaded project. */
@@ -60,6 +61,7 @@ struct project;
 /* Fills project->justifications from the project's file and, unless `proposals` is NULL, from the
    proposals in that folder. */
 bool justifications_load(struct project *project, const char *proposals, GError **error);
+void justifications_unload(struct project *project);
 
 /* Gives an obligation, as the hits leave it, its justification and final status. */
 void justifications_apply(const struct observation *observation, enum criterion criterion,
