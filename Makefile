@@ -39,7 +39,7 @@ all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
 COMMAND_LIBRARIES = $(call package_libraries,$(COMMAND_PACKAGES))
 
--include runtime/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
+-include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
 .PRECIOUS: $(BUILD)/%-packages.checked

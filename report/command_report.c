@@ -5,10 +5,12 @@
 #include "report/exports/exports.h"
 #include "report/exports/repository.h"
 #include "report/formats.h"
+#include "report/html/html.h"
 #include "report/options.h"
 #include "report/output.h"
 
-#define FORMAT_NAMES "text, json, xml, lcov, gcov, gcov-json, cobertura, sonarqube, sarif or junit"
+#define FORMAT_NAMES                                                                               \
+  "text, html, json, xml, lcov, gcov, gcov-json, cobertura, sonarqube, sarif or junit"
 
 static const struct format {
   const char *name;
@@ -16,6 +18,7 @@ static const struct format {
   bool is_export; /* it names files from the top of the repository */
 } formats[] = {
     {.name = "text", .write = format_text},
+    {.name = "html"}, /* a folder, not one file */
     {.name = "json", .write = format_json},
     {.name = "xml", .write = format_xml},
     {.name = "lcov", .write = format_lcov, .is_export = true},
@@ -32,7 +35,8 @@ static const struct usage usage = {
     .operands = "[PATH...]",
     .loads_project = true,
     .summary = "Reports the coverage of the sidecars and runs under each PATH (default: .).",
-    .example = "structcov report --format=json -o coverage.json build"};
+    .example = "structcov report --format=json -o coverage.json build\n"
+               "structcov report --format=html -o coverage --graph='brake_*' build"};
 
 static const struct format *find_format(const char *name) {
   for (size_t f = 0; f < G_N_ELEMENTS(formats); f++)
@@ -48,6 +52,7 @@ int command_report(int argc, char **argv) {
                                    FORMAT_NAMES " (default: text)", "FORMAT"},
                                   {"output", 'o', 0, G_OPTION_ARG_FILENAME, &destination,
                                    "Write to OUT, not to the standard output", "OUT"},
+                                  HTML_OPTIONS,
                                   {0}};
   g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
   if (!paths)
@@ -55,6 +60,11 @@ int command_report(int argc, char **argv) {
   const struct format *format = find_format(format_name ? format_name : "text");
   if (!format)
     return usage_error(&usage, "unknown format '%s'; use " FORMAT_NAMES, format_name);
+  bool is_html = g_str_equal(format->name, "html");
+  if (is_html && (!destination || g_str_equal(destination, "-")))
+    return usage_error(&usage, "--format=html writes a folder; name it with -o");
+  if (!is_html && (html_options.graphs || html_options.shows_counts))
+    return usage_error(&usage, "--graph and --gcov-counts need --format=html");
 
   g_autoptr(GError) error = NULL;
   g_autoptr(Project) project = project_load(paths, &error);
@@ -63,6 +73,9 @@ int command_report(int argc, char **argv) {
   if (format->write != format_text || destination)
     print_caveats(project);
   g_autofree struct figures *figures = figures_count(project, project->hits);
+  if (is_html)
+    return html_report_write(destination, project, figures, paths, &error) ? STATUS_SUCCESS
+                                                                           : print_error(error);
   g_autoptr(GString) output = g_string_new(NULL);
   if (format->is_export)
     name_sources_from_repository(project);
