@@ -37,8 +37,6 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 .DELETE_ON_ERROR:
 all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
-COMMAND_LIBRARIES = $(call package_libraries,$(COMMAND_PACKAGES))
-
 -include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
@@ -65,6 +63,8 @@ $(BUILD)/%.o: %.c | $(BUILD)/build-packages.checked
 $(BUILD)/%.o: %.cc | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/report/evidence/render.o: report/evidence/page.xsl report/evidence/page.css
 
 $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(RM) $@

@@ -4,6 +4,7 @@
 
 #include "report/assist_commands.h"
 #include "report/commands.h"
+#include "report/evidence/evidence.h"
 #include "report/output.h"
 #include "report/runs/runs.h"
 
@@ -17,6 +18,7 @@ static const struct {
     {"explain", command_explain, "Tell what the tests miss in a file, line or function"},
     {"check", command_check, "Fail unless the coverage meets thresholds"},
     {"justify", command_justify, "Record why an obligation stays untested"},
+    {"verify", command_verify, "Check that the inputs of some evidence are unchanged"},
     {"import", command_import, "Take runs from a firmware's log or a debugger's dump"},
     {"merge", command_merge, "Combine run files into one"},
     {"crosscheck", command_crosscheck, "Compare the coverage with gcov's"},

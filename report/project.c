@@ -82,13 +82,14 @@ static bool load_runs(struct project *project, const GPtrArray *paths, GError **
   if (!project->runs)
     return false;
   add_source_aliases(project);
-  project->junit = junit_read(junit_option, error);
+  project->junit = junit_read(junit_option ? junit_option : project->settings->junit, error);
   if (!project->junit)
     return false;
   junit_judge(project->junit, project->runs);
   if (!runs_select(project->runs, project->units, false, error))
     return false;
-  project->requirements = requirements_load(requirements_option, project->runs, error);
+  GStrv tables = requirements_option ? requirements_option : project->settings->requirements;
+  project->requirements = requirements_load(tables, project->runs, error);
   if (!project->requirements)
     return false;
   add_witnesses(project, true);
@@ -126,15 +127,16 @@ struct project *project_load(char *const *paths, GError **error) {
   if (!load_units(project, inputs, error))
     return NULL;
   project->sources = sources_new(project->origins);
-  if (!sources_verify(project->sources, error) || !load_runs(project, inputs->runs, error))
+  project->settings =
+      settings_load(settings_option, sources_of_unit(project->sources, 0)[0]->path, error);
+  if (!project->settings || !sources_verify(project->sources, error) ||
+      !load_runs(project, inputs->runs, error))
     return NULL;
   project->functions = functions_unite(project->units, project->sources);
   project->globals = globals_link(project->functions);
   if (!choose_tour(project, error))
     return NULL;
-  project->settings =
-      settings_load(settings_option, sources_of_unit(project->sources, 0)[0]->path, error);
-  if (!project->settings || !justifications_load(project, proposals_option, error))
+  if (!justifications_load(project, proposals_option, error))
     return NULL;
   return g_steal_pointer(&project);
 }

@@ -70,11 +70,16 @@ static char *bare_value(const char *value) {
   return g_strstrip(g_strdelimit(g_strdup(parts[0] ? parts[0] : ""), "\"'", ' '));
 }
 
-static bool add_profile(struct settings *settings, enum standard standard, const char *level,
-                        GError **error) {
+bool settings_add_profile(struct settings *settings, enum standard standard, const char *level,
+                          GError **error) {
   struct profile profile;
   if (!profile_parse(standard, level, &profile, error))
     return false;
+  for (unsigned p = 0; p < settings->profiles->len; p++) {
+    struct profile known = g_array_index(settings->profiles, struct profile, p);
+    if (known.standard == profile.standard && known.level == profile.level)
+      return true;
+  }
   g_array_append_val(settings->profiles, profile);
   return true;
 }
@@ -93,14 +98,30 @@ static bool set_patterns(GStrv *patterns, const char *value, GError **error) {
          fail(error, "a pattern is empty; remove the extra comma");
 }
 
+static bool set_files(const struct settings *settings, GStrv *files, const char *value,
+                      GError **error) {
+  if (!set_patterns(files, value, error))
+    return false;
+  for (char **file = *files; *file; file++) {
+    g_autofree char *written = g_strdelimit(*file, "\\", '/');
+    g_autofree char *path = g_canonicalize_filename(written, settings->folder);
+    *file = is_printable(path) ? shown_name(path) : g_steal_pointer(&path);
+  }
+  return true;
+}
+
 static bool set_general(struct settings *settings, const char *key, const char *value,
                         GError **error) {
   if (g_str_equal(key, "version"))
     return g_str_equal(value, "1") || fail(error, "this structcov reads version 1, not %s", value);
   if (g_str_equal(key, "asil"))
-    return add_profile(settings, STANDARD_ISO_26262, value, error);
+    return settings_add_profile(settings, STANDARD_ISO_26262, value, error);
   if (g_str_equal(key, "dal"))
-    return add_profile(settings, STANDARD_DO_178C, value, error);
+    return settings_add_profile(settings, STANDARD_DO_178C, value, error);
+  if (g_str_equal(key, "requirements"))
+    return set_files(settings, &settings->requirements, value, error);
+  if (g_str_equal(key, "junit"))
+    return set_files(settings, &settings->junit, value, error);
   if (g_str_equal(key, "mcdc-variant"))
     return set_variant(settings, value, error);
   if (g_str_equal(key, "tests"))
@@ -108,7 +129,8 @@ static bool set_general(struct settings *settings, const char *key, const char *
   if (g_str_equal(key, "not-built"))
     return set_patterns(&settings->not_built, value, error);
   return fail(error,
-              "unknown key '%s'; the keys are version, asil, dal, mcdc-variant, tests and "
+              "unknown key '%s'; the keys are version, asil, dal, requirements, junit, "
+              "mcdc-variant, tests and "
               "not-built, and a criterion goes under [minimum]",
               key);
 }
@@ -182,6 +204,8 @@ void settings_free(struct settings *settings) {
   g_array_unref(settings->profiles);
   g_array_unref(settings->thresholds);
   g_strfreev(settings->tests);
+  g_strfreev(settings->requirements);
+  g_strfreev(settings->junit);
   g_strfreev(settings->not_built);
   g_free(settings);
 }

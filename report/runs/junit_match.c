@@ -39,7 +39,7 @@ static void add_qualified_key(GHashTable *table, const char *qualifier, struct j
     add_key(table, key, added);
 }
 
-/* Meson writes "PROJECT:SUITE / NAME", and from 1.10 "SUITE - PROJECT:NAME". */
+/* Meson writes "PROJECT:SUITE / NAME", or in later versions "SUITE - PROJECT:NAME". */
 static const char *name_in_meson(const struct junit_case *test) {
   const char *slash = strstr(test->name, " / ");
   if (slash)

@@ -1,0 +1,25 @@
+/* Puts the parts of the evidence in order. */
+#include "report/evidence/document.h"
+
+static bool write_parts(struct evidence *evidence, GError **error) {
+  write_scope(evidence);
+  write_results(evidence);
+  write_definitions(evidence);
+  write_coupling(evidence);
+  write_gaps(evidence);
+  return write_tests(evidence, error) && write_untraced(evidence, error) &&
+         write_manifest(evidence, error);
+}
+
+bool evidence_document(GString *output, struct evidence *evidence, GError **error) {
+  xmlTextWriter *xml = evidence->xml = xml_writer_new(output);
+  element_open(xml, "evidence");
+  put_text(xml, "version", EVIDENCE_VERSION);
+  put_text(xml, "tool", EVIDENCE_TOOL);
+  put_text(xml, "title", evidence->title);
+  put_time(xml, "date", evidence->date);
+  put_flag(xml, "brief", evidence->is_brief);
+  bool is_written = write_parts(evidence, error);
+  xml_writer_finish(xml);
+  return is_written;
+}

@@ -1,0 +1,55 @@
+/* The evidence as XML, which docs/schemas/evidence.xsd describes. The page is made from nothing
+   else, so the two cannot disagree:
+
+     project --evidence_document--> XML --evidence_render, by page.xsl--> HTML --print--> PDF  */
+#ifndef REPORT_EVIDENCE_DOCUMENT_H
+#define REPORT_EVIDENCE_DOCUMENT_H
+
+#include "report/evidence/elements.h"
+#include "report/profiles.h"
+#include "report/status.h"
+
+#define EVIDENCE_VERSION "1"
+#define EVIDENCE_TOOL "structcov " STRUCTCOV_VERSION
+
+struct evidence {
+  const struct project *project;
+  const struct figures *figures;
+  const GArray *profiles; /* struct profile */
+  const char *title;
+  int64_t date;  /* seconds since 1970 */
+  bool is_brief; /* list no open or unmeasured obligation that is outside the targets */
+
+  /* Set by evidence_document. */
+  xmlTextWriter *xml;
+  bool is_target[CRITERION_COUNT]; /* a row of a profile or a minimum names it */
+};
+
+/* Appends the whole document. Fails if a run file or another input can no longer be read. */
+bool evidence_document(GString *output, struct evidence *evidence, GError **error);
+
+/* Returns the HTML page for a document, to free with g_free; NULL with an error if the text is no
+   such document. */
+char *evidence_render(const char *document, size_t size, GError **error);
+
+/* Parses a document without touching anything else. Returns NULL if it is no evidence. */
+xmlDoc *evidence_parse(const char *document, size_t size);
+
+/* The parts, each in the file of its name. */
+void write_scope(const struct evidence *evidence);
+void write_definitions(const struct evidence *evidence);
+void write_results(struct evidence *evidence); /* sets is_target */
+void write_coupling(const struct evidence *evidence);
+void write_gaps(const struct evidence *evidence);
+bool write_tests(const struct evidence *evidence, GError **error);
+bool write_untraced(const struct evidence *evidence, GError **error);
+bool write_manifest(const struct evidence *evidence, GError **error);
+
+/* Returns each struct source_file * that a unit read, by name. */
+GPtrArray *files_compiled(const struct project *project);
+
+/* Adds the attributes that place and describe an obligation. */
+void put_obligation(xmlTextWriter *xml, const struct observation *observation,
+                    const struct obligation *obligation);
+
+#endif

@@ -1,0 +1,108 @@
+/* Takes the evidence's options, and writes its two files. */
+#include "report/evidence/evidence.h"
+
+#include <string.h>
+
+#include "report/evidence/document.h"
+#include "report/gate/settings.h"
+#include "report/output.h"
+
+/* 9999-12-31T23:59:59Z */
+#define LAST_DATE 253402300799
+
+struct evidence_options evidence_options;
+
+const char *evidence_option_given(void) {
+  if (evidence_options.asil || evidence_options.dal)
+    return evidence_options.asil ? "--asil" : "--dal";
+  if (evidence_options.title)
+    return "--title";
+  return evidence_options.is_brief ? "--brief" : NULL;
+}
+
+static bool add_profile(GArray *profiles, enum standard standard, const char *level,
+                        GError **error) {
+  struct profile profile;
+  if (!level)
+    return true;
+  if (!profile_parse(standard, level, &profile, error))
+    return false;
+  g_array_append_val(profiles, profile);
+  return true;
+}
+
+static bool choose_profiles(GArray *profiles, const struct settings *settings, GError **error) {
+  if (!add_profile(profiles, STANDARD_ISO_26262, evidence_options.asil, error) ||
+      !add_profile(profiles, STANDARD_DO_178C, evidence_options.dal, error))
+    return false;
+  if (profiles->len == 0)
+    g_array_append_vals(profiles, settings->profiles->data, settings->profiles->len);
+  return profiles->len > 0 ||
+         fail(error,
+              "the evidence needs a level, such as --asil D or --dal A, here or in " SETTINGS_FILE);
+}
+
+static bool choose_date(int64_t *date, GError **error) {
+  const char *fixed = g_getenv("SOURCE_DATE_EPOCH");
+  *date = g_get_real_time() / G_USEC_PER_SEC;
+  return !fixed || !*fixed || g_ascii_string_to_signed(fixed, 10, 0, LAST_DATE, date, NULL) ||
+         fail(error, "SOURCE_DATE_EPOCH must be the seconds since 1970, not '%s'", fixed);
+}
+
+static GString *make_document(const struct project *project, const struct figures *figures,
+                              GError **error) {
+  g_autoptr(GArray) profiles = g_array_new(false, false, sizeof(struct profile));
+  g_autofree char *folder = g_path_get_basename(project->settings->folder);
+  struct evidence evidence = {.project = project,
+                              .figures = figures,
+                              .profiles = profiles,
+                              .title = evidence_options.title ? evidence_options.title : folder,
+                              .is_brief = evidence_options.is_brief};
+  g_autoptr(GString) document = g_string_new(NULL);
+  bool is_made = choose_profiles(profiles, project->settings, error) &&
+                 choose_date(&evidence.date, error) &&
+                 evidence_document(document, &evidence, error);
+  return is_made ? g_steal_pointer(&document) : NULL;
+}
+
+bool evidence_write_xml(const char *destination, const struct project *project,
+                        const struct figures *figures, GError **error) {
+  g_autoptr(GString) document = make_document(project, figures, error);
+  return document && output_write(destination, document->str, document->len, error);
+}
+
+char *evidence_twin_of(const char *page) {
+  g_auto(GStrv) parts = g_regex_split_simple("\\.html?$", page, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+  return g_strconcat(parts[0] ? parts[0] : "", ".xml", NULL);
+}
+
+/* The user did not name the twin, so it must not take the place of other work. */
+static bool may_replace(const char *twin, GError **error) {
+  g_autofree char *text = NULL;
+  return !g_file_test(twin, G_FILE_TEST_EXISTS) ||
+         (g_file_get_contents(twin, &text, NULL, NULL) && strstr(text, "?>\n<evidence ")) ||
+         fail(error, "the XML twin would replace %s, which is no evidence; choose another name",
+              twin);
+}
+
+static bool names_a_file(const char *destination) {
+  return destination && !g_str_equal(destination, "-") &&
+         (g_file_test(destination, G_FILE_TEST_IS_REGULAR) ||
+          !g_file_test(destination, G_FILE_TEST_EXISTS));
+}
+
+bool evidence_write_page(const char *destination, const struct project *project,
+                         const struct figures *figures, GError **error) {
+  g_autofree char *twin = names_a_file(destination) ? evidence_twin_of(destination) : NULL;
+  if (twin && (g_str_has_suffix(destination, ".xml") || g_str_has_suffix(destination, ".pdf")))
+    return fail(error,
+                "the evidence is HTML, so name it *.html, not %s; a browser prints it to PDF, and "
+                "its XML twin is written beside it",
+                destination);
+  if (twin && !may_replace(twin, error))
+    return false;
+  g_autoptr(GString) document = make_document(project, figures, error);
+  g_autofree char *page = document ? evidence_render(document->str, document->len, error) : NULL;
+  return page && (!twin || output_write(twin, document->str, document->len, error)) &&
+         output_write(destination, page, strlen(page), error);
+}

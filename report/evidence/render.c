@@ -1,0 +1,55 @@
+/* Turns the evidence's XML into its page, with the style sheets that are built into the command. */
+#include "report/evidence/document.h"
+
+#include <libxslt/transform.h>
+#include <libxslt/variables.h>
+#include <libxslt/xsltutils.h>
+#include <string.h>
+
+#define EMBED(symbol, path)                                                                        \
+  __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
+  extern const char(symbol)[] __attribute__((visibility("hidden")))
+
+EMBED(evidence_page_xsl, "report/evidence/page.xsl");
+EMBED(evidence_page_css, "report/evidence/page.css");
+
+xmlDoc *evidence_parse(const char *document, size_t size) {
+  xmlDoc *parsed = size > INT_MAX ? NULL
+                                  : xmlReadMemory(document, (int)size, NULL, NULL,
+                                                  XML_PARSE_NONET | XML_PARSE_NOERROR |
+                                                      XML_PARSE_NOWARNING | XML_PARSE_NOBLANKS);
+  if (parsed && !parsed->intSubset &&
+      xmlStrEqual(xmlDocGetRootElement(parsed)->name, BAD_CAST "evidence"))
+    return parsed;
+  xmlFreeDoc(parsed);
+  return NULL;
+}
+
+static char *transform(xmlDoc *document, const char *sha256) {
+  xsltStylesheet *sheet = xsltParseStylesheetDoc(
+      xmlReadMemory(evidence_page_xsl, (int)strlen(evidence_page_xsl), NULL, NULL, 0));
+  xsltTransformContext *context = xsltNewTransformContext(sheet, document);
+  xsltQuoteUserParams(context, (const char *[]){"sha256", sha256, "css", evidence_page_css, NULL});
+  xmlDoc *page = xsltApplyStylesheetUser(sheet, document, NULL, NULL, NULL, context);
+  xmlChar *bytes = NULL;
+  int size = 0;
+  if (page && context->state == XSLT_STATE_OK)
+    xsltSaveResultToString(&bytes, &size, page, sheet);
+  char *text = g_strdup((const char *)bytes);
+  xmlFree(bytes);
+  xmlFreeDoc(page);
+  xsltFreeTransformContext(context);
+  xsltFreeStylesheet(sheet);
+  return text;
+}
+
+char *evidence_render(const char *document, size_t size, GError **error) {
+  xmlDoc *parsed = evidence_parse(document, size);
+  g_autofree char *sha256 =
+      g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)document, size);
+  char *page = parsed ? transform(parsed, sha256) : NULL;
+  xmlFreeDoc(parsed);
+  if (!page)
+    fail(error, "the evidence is too large to lay out; use --brief, or name fewer PATHs");
+  return page;
+}

@@ -1,0 +1,100 @@
+/* What was measured and how it was built: sources, commit, compilers, options and exclusions. */
+#include "report/evidence/document.h"
+
+#include <string.h>
+
+#include "report/caveats.h"
+#include "report/evidence/revision.h"
+
+static int compare_files(const void *left, const void *right) {
+  return strcmp((*(const struct source_file *const *)left)->name,
+                (*(const struct source_file *const *)right)->name);
+}
+
+GPtrArray *files_compiled(const struct project *project) {
+  GPtrArray *files = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (unsigned u = 0; u < project->units->len; u++) {
+    const struct unit *unit = project->units->pdata[u];
+    struct source_file *const *of_unit = sources_of_unit(project->sources, u);
+    for (uint32_t s = 0; s < unit->source_count; s++)
+      if (unit->sources[s].sha256 && g_hash_table_add(seen, of_unit[s]))
+        g_ptr_array_add(files, of_unit[s]);
+  }
+  g_ptr_array_sort(files, compare_files);
+  return files;
+}
+
+static void write_sources(xmlTextWriter *xml, const struct project *project) {
+  g_autoptr(GHashTable) function_counts = g_hash_table_new(NULL, NULL);
+  for (unsigned f = 0; f < project->functions->len; f++) {
+    const struct source_function *function = project_function(project, f);
+    void *file = (void *)file_at(function, function_of(function)->at);
+    unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file));
+    g_hash_table_insert(function_counts, file, GUINT_TO_POINTER(count + 1));
+  }
+  g_autoptr(GPtrArray) files = files_compiled(project);
+  g_autoptr(Revision) revision = revision_of(files);
+  put_text(xml, "commit", revision ? revision->commit : NULL);
+  for (unsigned f = 0; f < files->len; f++) {
+    const struct source_file *file = files->pdata[f];
+    element_open(xml, "source");
+    put_text(xml, "file", file->name);
+    put_number(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
+    put_text(xml, "state", revision ? revision_state(revision, file->path) : NULL);
+    element_close(xml);
+  }
+}
+
+/* Quoted as for a shell, where a word needs it. */
+static void put_words(xmlTextWriter *xml, const char *name, string_list words) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (; words && *words; words++) {
+    g_autofree char *word = strpbrk(*words, " \t\"'\\$") ? g_shell_quote(*words) : g_strdup(*words);
+    g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+  }
+  put_text(xml, name, text->len ? text->str : NULL);
+}
+
+static void write_units(xmlTextWriter *xml, const struct project *project) {
+  for (unsigned u = 0; u < project->units->len; u++) {
+    const struct unit *unit = project->units->pdata[u];
+    element_open(xml, "unit");
+    put_text(xml, "file", sources_of_unit(project->sources, u)[0]->name);
+    put_text(xml, "compiler", unit->compiler);
+    put_text(xml, "target", unit->target);
+    put_words(xml, "options", unit->options);
+    put_words(xml, "include", unit->includes);
+    put_words(xml, "exclude", unit->excludes);
+    element_close(xml);
+  }
+}
+
+static void write_exclusions(xmlTextWriter *xml, const struct project *project) {
+  g_autoptr(GArray) omissions = omissions_of(project);
+  for (unsigned i = 0; i < omissions->len; i++) {
+    const struct omission *omission = &g_array_index(omissions, struct omission, i);
+    element_open(xml, "excluded-file");
+    put_text(xml, "file", omission->file);
+    put_text(xml, "reason", omission->reason);
+    element_close(xml);
+  }
+  for (unsigned f = 0; f < project->functions->len; f++) {
+    const struct source_function *source = project_function(project, f);
+    const struct function *function = function_of(source);
+    if (!function->unmeasured_reason)
+      continue;
+    element_open(xml, "unmeasured-function");
+    put_place(xml, source, function->at);
+    put_text(xml, "reason", function->unmeasured_reason);
+    element_close(xml);
+  }
+}
+
+void write_scope(const struct evidence *evidence) {
+  element_open(evidence->xml, "scope");
+  write_sources(evidence->xml, evidence->project);
+  write_units(evidence->xml, evidence->project);
+  write_exclusions(evidence->xml, evidence->project);
+  element_close(evidence->xml);
+}
