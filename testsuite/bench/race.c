@@ -6,6 +6,7 @@
    A command's standard output goes to its OUTPUT. For each, one line gives OUTPUT, the medians of
    the elapsed and the processor time in milliseconds, and the peak memory in MB. */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -46,8 +47,10 @@ static void run_once(struct runner *runner, size_t round) {
   int status;
   struct rusage usage;
   double start = now();
-  if (posix_spawnp(&child, runner->command[0], &actions, NULL, runner->command, environ) != 0 ||
-      wait4(child, &status, 0, &usage) < 0 || status != 0)
+  errno = posix_spawnp(&child, runner->command[0], &actions, NULL, runner->command, environ);
+  if (errno != 0)
+    err(2, "cannot start %s", runner->command[0]);
+  if (wait4(child, &status, 0, &usage) < 0 || status != 0)
     errx(2, "%s failed; its output is in %s", runner->command[0], runner->output);
   runner->elapsed[round] = now() - start;
   runner->processor[round] = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
