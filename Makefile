@@ -72,13 +72,14 @@ $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 
 # The plugin must also load where GCC lacks some of its symbols: in the C++ and LTO front ends, and
 # in another version, to say so. Its references to GCC are therefore weak.
+# It takes what it uses of libstdc++ along, since loading that adds over 1 ms to every compile.
 $(BUILD)/plugin/weakened.o: $(PLUGIN_OBJECTS) $(BUILD)/libmodel.a
-	$(LD) -r $^ -o $@
+	$(LD) -r $^ $(shell $(CXX) -print-file-name=libstdc++.a) -o $@
 	objcopy --weaken $@
 
 $(BUILD)/structcov.so: $(BUILD)/plugin/weakened.o $(LINKAGE_OBJECTS)
-	$(CXX) -shared -Wl,--no-as-needed $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
-		$(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
+	$(CC) -shared -Wl,--no-as-needed,--version-script=plugin/exports.map $(CFLAGS) \
+		$(SANITIZE_FLAGS) $(LDFLAGS) $^ $(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
