@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/evidence/document.h"
+#include "report/gate/gate.h"
 #include "report/gate/settings.h"
 #include "report/output.h"
 
@@ -20,20 +21,13 @@ const char *evidence_option_given(void) {
   return evidence_options.is_brief ? "--brief" : NULL;
 }
 
-static bool add_profile(GArray *profiles, enum standard standard, const char *level,
-                        GError **error) {
-  struct profile profile;
-  if (!level)
-    return true;
-  if (!profile_parse(standard, level, &profile, error))
-    return false;
-  g_array_append_val(profiles, profile);
-  return true;
-}
-
+/* A level on the command line takes the place of the project file's. */
 static bool choose_profiles(GArray *profiles, const struct settings *settings, GError **error) {
-  if (!add_profile(profiles, STANDARD_ISO_26262, evidence_options.asil, error) ||
-      !add_profile(profiles, STANDARD_DO_178C, evidence_options.dal, error))
+  struct settings asked = {.profiles = profiles};
+  const char *asil = evidence_options.asil;
+  const char *dal = evidence_options.dal;
+  if ((asil && !settings_add_profile(&asked, STANDARD_ISO_26262, asil, error)) ||
+      (dal && !settings_add_profile(&asked, STANDARD_DO_178C, dal, error)))
     return false;
   if (profiles->len == 0)
     g_array_append_vals(profiles, settings->profiles->data, settings->profiles->len);
@@ -59,9 +53,9 @@ static GString *make_document(const struct project *project, const struct figure
                               .title = evidence_options.title ? evidence_options.title : folder,
                               .is_brief = evidence_options.is_brief};
   g_autoptr(GString) document = g_string_new(NULL);
-  bool is_made = choose_profiles(profiles, project->settings, error) &&
-                 choose_date(&evidence.date, error) &&
-                 evidence_document(document, &evidence, error);
+  bool is_made =
+      gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&
+      choose_date(&evidence.date, error) && evidence_document(document, &evidence, error);
   return is_made ? g_steal_pointer(&document) : NULL;
 }
 

@@ -63,7 +63,7 @@ static void write_minimum(struct evidence *evidence, struct threshold threshold)
   put_text(evidence->xml, "files", threshold.pattern);
   put_text(evidence->xml, "percent", percent);
   put_flag(evidence->xml, "met",
-           is_measured && sum.of[CRITERION_FUNCTION].total > 0 && project->witnesses->len > 0 &&
+           is_measured && project->witnesses->len > 0 &&
                threshold_is_met(threshold, &sum.of[threshold.criterion]));
   put_tally(evidence->xml, &sum.of[threshold.criterion]);
   element_close(evidence->xml);

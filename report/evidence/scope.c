@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "report/caveats.h"
-#include "report/evidence/revision.h"
+#include "report/gate/git.h"
+#include "report/gate/settings.h"
 
 static int compare_files(const void *left, const void *right) {
   return strcmp((*(const struct source_file *const *)left)->name,
@@ -25,6 +26,32 @@ GPtrArray *files_compiled(const struct project *project) {
   return files;
 }
 
+/* The repository of the project's folder. Its sets hold names from `top`. */
+struct checkout {
+  char *top;
+  GHashTable *committed, *modified;
+};
+
+/* Returns the commit, to free with g_free; NULL without git, a repository or a commit. */
+static char *read_checkout(struct checkout *checkout, const char *folder) {
+  checkout->top = git_line(folder, GIT("rev-parse", "--show-toplevel"), NULL);
+  const char *top = checkout->top;
+  bool is_read =
+      top &&
+      git_names(top, GIT("ls-tree", "-rz", "--name-only", "HEAD"), checkout->committed, NULL) &&
+      git_names(top, GIT("diff", "-z", "--no-renames", "--name-only", "HEAD", "--"),
+                checkout->modified, NULL);
+  return is_read ? git_line(top, GIT("rev-parse", "HEAD"), NULL) : NULL;
+}
+
+static const char *state_in(const struct checkout *checkout, const char *path) {
+  g_autofree char *prefix = g_build_filename(checkout->top, "/", NULL);
+  const char *name = g_str_has_prefix(path, prefix) ? path + strlen(prefix) : path;
+  if (!g_hash_table_contains(checkout->committed, name))
+    return "untracked";
+  return g_hash_table_contains(checkout->modified, name) ? "modified" : "committed";
+}
+
 static void write_sources(xmlTextWriter *xml, const struct project *project) {
   g_autoptr(GHashTable) function_counts = g_hash_table_new(NULL, NULL);
   for (unsigned f = 0; f < project->functions->len; f++) {
@@ -34,16 +61,20 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
     g_hash_table_insert(function_counts, file, GUINT_TO_POINTER(count + 1));
   }
   g_autoptr(GPtrArray) files = files_compiled(project);
-  g_autoptr(Revision) revision = revision_of(files);
-  put_text(xml, "commit", revision ? revision->commit : NULL);
+  g_autoptr(GHashTable) committed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GHashTable) modified = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  struct checkout checkout = {NULL, committed, modified};
+  g_autofree char *commit = read_checkout(&checkout, project->settings->folder);
+  put_text(xml, "commit", commit);
   for (unsigned f = 0; f < files->len; f++) {
     const struct source_file *file = files->pdata[f];
     element_open(xml, "source");
     put_text(xml, "file", file->name);
     put_number(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
-    put_text(xml, "state", revision ? revision_state(revision, file->path) : NULL);
+    put_text(xml, "state", commit ? state_in(&checkout, file->path) : NULL);
     element_close(xml);
   }
+  g_free(checkout.top);
 }
 
 /* Quoted as for a shell, where a word needs it. */
