@@ -17,7 +17,7 @@ void put_text(xmlTextWriter *xml, const char *name, const char *bytes) {
     xmlTextWriterWriteAttribute(xml, BAD_CAST name, BAD_CAST text);
 }
 
-void put_number(xmlTextWriter *xml, const char *name, uint64_t number) {
+void put_count(xmlTextWriter *xml, const char *name, uint64_t number) {
   g_autofree char *digits = g_strdup_printf("%" PRIu64, number);
   put_text(xml, name, digits);
 }
@@ -42,11 +42,11 @@ void put_status(xmlTextWriter *xml, enum obligation_status status) {
 
 void put_tally(xmlTextWriter *xml, const struct tally *tally) {
   g_autofree char *percentage = tally_percentage(tally);
-  put_number(xml, "covered", tally->covered);
-  put_number(xml, "justified", tally->justified);
-  put_number(xml, "unmeasured", tally->unmeasured);
-  put_number(xml, "open", tally->total - tally->covered - tally->justified - tally->unmeasured);
-  put_number(xml, "total", tally->total);
+  put_count(xml, "covered", tally->covered);
+  put_count(xml, "justified", tally->justified);
+  put_count(xml, "unmeasured", tally->unmeasured);
+  put_count(xml, "open", tally->total - tally->covered - tally->justified - tally->unmeasured);
+  put_count(xml, "total", tally->total);
   put_text(xml, "percentage", percentage);
 }
 
@@ -55,5 +55,5 @@ void put_place(xmlTextWriter *xml, const struct source_function *function, struc
   append_function_name(name, function);
   put_text(xml, "function", name->str);
   put_text(xml, "file", file_at(function, at)->name);
-  put_number(xml, "line", at.line);
+  put_count(xml, "line", at.line);
 }

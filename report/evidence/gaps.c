@@ -67,8 +67,8 @@ void put_obligation(xmlTextWriter *xml, const struct observation *observation,
   put_text(xml, "id", identity);
   if (obligation->at.source != observation->function->at.source)
     put_text(xml, "file", file_at(observation->source, obligation->at)->name);
-  put_number(xml, "line", obligation->at.line);
-  put_number(xml, "column", obligation->at.column);
+  put_count(xml, "line", obligation->at.line);
+  put_count(xml, "column", obligation->at.column);
   put_text(xml, "text", text->str);
 }
 
@@ -81,7 +81,7 @@ static void write_gap(const struct listing *listing, const struct observation *o
   put_text(xml, "criteria", gap->criteria->str);
   put_flag(xml, "target", gap->is_target);
   if (gap->obligation.justification)
-    put_number(xml, "justification", number_of(listing, &gap->obligation));
+    put_count(xml, "justification", number_of(listing, &gap->obligation));
   element_close(xml);
 }
 
@@ -89,7 +89,7 @@ static void write_note(xmlTextWriter *xml, const struct note *note) {
   element_open(xml, "note");
   put_text(xml, "kind", note_name(note->kind));
   put_text(xml, "meaning", note_meaning(note->kind));
-  put_number(xml, "line", note->at.line);
+  put_count(xml, "line", note->at.line);
   put_text(xml, "text", note->text);
   element_close(xml);
 }
@@ -121,7 +121,7 @@ static void write_justification(xmlTextWriter *xml, const struct justification *
   g_autoptr(GString) about = g_string_new(NULL);
   describe_justification(about, justification);
   element_open(xml, "justification");
-  put_number(xml, "number", number);
+  put_count(xml, "number", number);
   put_text(xml, "about", about->str);
   put_text(xml, "state", justification_state_name(justification->state));
   put_text(xml, "category", justification->category);

@@ -70,7 +70,7 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
     const struct source_file *file = files->pdata[f];
     element_open(xml, "source");
     put_text(xml, "file", file->name);
-    put_number(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
+    put_count(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
     put_text(xml, "state", commit ? state_in(&checkout, file->path) : NULL);
     element_close(xml);
   }

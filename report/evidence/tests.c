@@ -138,8 +138,8 @@ static void write_trace(xmlTextWriter *xml, const struct traced_test *test) {
     const struct reach *reach = &g_array_index(test->reached, struct reach, r);
     element_open(xml, "reaches");
     put_place(xml, reach->function, function_of(reach->function)->at);
-    put_number(xml, "covered", reach->statements.covered);
-    put_number(xml, "total", reach->statements.total);
+    put_count(xml, "covered", reach->statements.covered);
+    put_count(xml, "total", reach->statements.total);
     put_text(xml, "lines", reach->lines->str);
     element_close(xml);
   }

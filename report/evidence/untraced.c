@@ -114,7 +114,7 @@ static void write_shares(const struct evidence *evidence, const struct layers *l
     element_open(evidence->xml, "share");
     put_text(evidence->xml, "criterion", criterion_name(c));
     for (enum test_basis basis = 0; basis < BASIS_COUNT; basis++)
-      put_number(evidence->xml, basis_name(basis), layers->counts[c][basis]);
+      put_count(evidence->xml, basis_name(basis), layers->counts[c][basis]);
     element_close(evidence->xml);
   }
 }
