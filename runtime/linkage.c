@@ -166,12 +166,33 @@ uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits) {
   return are_bits ? (probe_count + 7) / 8 : probe_count;
 }
 
-/* Appends a struct firmware_unit. */
+/* A loaded section with a name of our own would land wherever the linker likes, which may be where
+   the script loads .data from. So the table is in .rodata. The linker puts sections that are
+   flagged `o` side by side, in the order of those that they name, which here are not loaded. */
+static void enter_table(GString *out, const char *ordered_by, const char *group) {
+  g_string_append_printf(out,
+                         ".section .rodata,\"aoGR\",%%progbits,.L%s_place,%s,comdat\n.balign 4\n",
+                         ordered_by, group);
+}
+
+/* It is ordered by an empty section at address 0, and so comes first. */
+static void append_table_start(GString *out) {
+  g_string_append(out, ".ifndef " FIRMWARE_TABLE_SYMBOL
+                       "\n.pushsection .structcov.first,\"GR\",%progbits," FIRMWARE_TABLE_SYMBOL
+                       ",comdat\n.L" FIRMWARE_TABLE_SYMBOL "_place:\n");
+  enter_table(out, FIRMWARE_TABLE_SYMBOL, FIRMWARE_TABLE_SYMBOL);
+  g_string_append(out, ".globl " FIRMWARE_TABLE_SYMBOL "\n" FIRMWARE_TABLE_SYMBOL
+                       ":\n.popsection\n.endif\n");
+}
+
+/* Appends a struct firmware_unit, and as many bytes to the section that measures the table. */
 static void append_firmware_unit(GString *out, const struct unit *unit, const char *symbol,
                                  uint32_t hits_size, bool are_bits) {
-  enter_section(out, DESCRIPTOR_SECTION, "\"aGR\",%progbits", symbol);
-  g_string_append_printf(out, ".balign 4\n1: .long %u,2f-1b,%s,%u,%u,%u\n", FIRMWARE_MAGIC, symbol,
-                         hits_size, unit->probe_count, unit->set_size);
+  enter_section(out, FIRMWARE_MEASURE_SECTION, "\"GR\",%progbits", symbol);
+  g_string_append_printf(out, ".L%s_place: .zero 2f-1f\n", symbol);
+  enter_table(out, symbol, symbol);
+  g_string_append_printf(out, "1: .long %u,2f-1b,%s,%u,%u,%u\n", FIRMWARE_MAGIC, symbol, hits_size,
+                         unit->probe_count, unit->set_size);
   append_bytes(out, unit->fingerprint.bytes, FINGERPRINT_SIZE);
   g_string_append_printf(out, ".long %d\n", are_bits ? 8 : 1);
   append_source(out, unit);
@@ -193,6 +214,7 @@ char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBy
   GString *out = g_string_new(NULL);
   g_string_append_printf(out, ".set .Lstructcov_has_exclusives,%d\n", has_exclusives);
   append_runtime(out, runtime_for_cortex_m);
+  append_table_start(out);
   g_string_append_printf(out, ".ifndef %1$s\n.pushsection .bss,\"awG\",%%nobits,%1$s,comdat\n",
                          symbol);
   /* A store relies on which addresses are odd. */

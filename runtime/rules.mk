@@ -31,7 +31,7 @@ BARE_METAL := $(if $(filter arm-none-eabi,$(shell $(TARGET_CC) -dumpmachine)),1,
 PROJECT_CXXFLAGS += -DSTRUCTCOV_BARE_METAL=$(BARE_METAL)
 CORTEX_M_SOURCES := $(wildcard runtime/core/*.c runtime/cortex_m/*.c)
 CORTEX_M_FLAGS := $(filter-out -fPIC -fdata-sections,$(RUNTIME_FLAGS)) -march=armv6s-m -mthumb \
-	-mfloat-abi=soft -fno-jump-tables
+	-mfloat-abi=soft -fno-jump-tables -fno-partial-inlining
 
 # Empty for any other compiler.
 $(BUILD)/runtime/cortex_m.s: $(CORTEX_M_SOURCES) $(RUNTIME_HEADERS) runtime/embed.awk runtime/rules.mk

@@ -1,7 +1,7 @@
 # Defines structcov-dump. runtime/core/dump_format.h gives the layout that it reads and writes.
 define structcov-dump
-  set $structcov_first = (unsigned) &__start_structcov_units
-  set $structcov_stop = (unsigned) &__stop_structcov_units
+  set $structcov_first = (unsigned) &__structcov_table
+  set $structcov_stop = $structcov_first + *(unsigned *) &__structcov_table_size
   dump binary value $arg0 (unsigned) ($structcov_stop - $structcov_first)
   append binary memory $arg0 $structcov_first $structcov_stop
   set $structcov_unit = (unsigned *) $structcov_first

@@ -5,8 +5,9 @@
      passed = test_coasting();
      STRUCTCOV_END_TEST(passed);
 
-   In between, the hits of every thread, in the program and its libraries, belong to that test.
-   A test that is not ended earns no coverage. Call them from one thread at a time. */
+   In between, the hits of every thread, in the program, its libraries and the programs that it
+   starts, belong to that test. A test that is not ended earns no coverage. Call them from one
+   thread at a time. */
 #ifndef STRUCTCOV_H
 #define STRUCTCOV_H
 

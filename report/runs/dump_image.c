@@ -1,7 +1,6 @@
 /* Turns an image of the firmware's table and hits into a build and a hit table. */
 #include "report/runs/coding.h"
 #include "report/runs/dump.h"
-#include "runtime/core/descriptor.h"
 
 #include <string.h>
 
@@ -59,7 +58,8 @@ static const char *take_unit(struct reader *table, struct reader *image, GString
   if (!entry)
     return wrong_table;
   if (FIELD(entry, magic) != FIRMWARE_MAGIC)
-    return "its table of units is wrong, or from another version of structcov";
+    return "its table of units is wrong, or from another version of structcov, or the linker "
+           "script has split it; see \"Build\" in docs/firmware.md";
   size_t source_size = FIELD(entry, size) - sizeof(struct firmware_unit);
   const char *source = (const char *)take_exactly(table, source_size);
   uint32_t per_byte = FIELD(entry, probes_per_byte);
@@ -88,7 +88,7 @@ const char *dump_image_read(struct runs *runs, enum dump_kind kind, const char *
   if (!entries)
     return cut_off;
   if (entries == image.at)
-    return "it lists no unit; the linker script must keep the section " DESCRIPTOR_SECTION;
+    return "it lists no unit; the linker script must keep the section " FIRMWARE_MEASURE_SECTION;
   g_autoptr(GArray) units = g_array_new(false, false, sizeof(struct build_unit));
   g_autoptr(GHashTable) hits = hit_table_new();
   for (struct reader table = {entries, image.at, false}; table.at < table.end;) {

@@ -31,6 +31,10 @@ enum dump_kind {
   DUMP_PASSED
 };
 
+/* The table starts at this symbol, and is as long as this section, which is not loaded. */
+#define FIRMWARE_TABLE_SYMBOL "__structcov_table"
+#define FIRMWARE_MEASURE_SECTION "structcov_table_size"
+
 /* The low byte is the version. structcov.gdb knows this number and the layout below. */
 #define FIRMWARE_MAGIC 0xfec05c01
 /* Nothing stores to these bytes, so they show memory that start-up code has not cleared. */

@@ -3,6 +3,8 @@
 #include "runtime/core/dump_format.h"
 #include "runtime/core/hits.h"
 
+#include <stdbool.h>
+
 typedef void byte_writer(char byte);
 
 /* structcov.h declares these for users. */
@@ -12,8 +14,11 @@ RUNTIME_ENTRY void __structcov_clear(void);
 RUNTIME_ENTRY void __structcov_begin_test(const char *group, const char *name);
 RUNTIME_ENTRY void __structcov_end_test(int passed);
 
-extern const uint8_t table_start[] __asm__("__start_" DESCRIPTOR_SECTION);
-extern const uint8_t table_stop[] __asm__("__stop_" DESCRIPTOR_SECTION);
+extern const uint8_t table_start[] __asm__(FIRMWARE_TABLE_SYMBOL);
+/* A section that is not loaded starts at 0, so its end is its size. */
+extern const uint8_t measure_stop[] __asm__("__stop_" FIRMWARE_MEASURE_SECTION);
+/* In memory, where a debugger can read it too. */
+RUNTIME_ENTRY const uint8_t *const __structcov_table_size = measure_stop;
 
 static struct {
   byte_writer *write_byte;
@@ -91,6 +96,12 @@ static void put_text(struct encoder *out, const char *text, unsigned terminator)
 
 static const struct firmware_unit *unit_at(const uint8_t *at) { return (const void *)at; }
 
+/* If a linker script has split the table, other data follows its first part. */
+static bool is_unit(const uint8_t *at) {
+  return (uintptr_t)(at - table_start) < (uintptr_t)measure_stop &&
+         unit_at(at)->magic == FIRMWARE_MAGIC;
+}
+
 static volatile uint8_t *hits_of(const uint8_t *at) {
   return (volatile uint8_t *)(uintptr_t)unit_at(at)->hits_address;
 }
@@ -105,10 +116,9 @@ static void write_dump(enum dump_kind kind) {
   if (state.test && state.group)
     put_text(&out, state.group, '/');
   put_text(&out, state.test, '\0');
-  uint32_t table_size = (uint32_t)((uintptr_t)table_stop - (uintptr_t)table_start);
-  put_bytes(&out, (const uint8_t *)&table_size, sizeof table_size);
-  put_bytes(&out, table_start, table_size);
-  for (const uint8_t *at = table_start; at < table_stop; at += unit_at(at)->size)
+  put_bytes(&out, (const uint8_t *)&__structcov_table_size, sizeof(uint32_t));
+  put_bytes(&out, table_start, (uintptr_t)measure_stop);
+  for (const uint8_t *at = table_start; is_unit(at); at += unit_at(at)->size)
     put_bytes(&out, hits_of(at), unit_at(at)->hits_size);
   flush_zeros(&out);
   close_line(&out);
@@ -122,7 +132,7 @@ void __structcov_dump(void) { write_dump(state.test ? DUMP_DURING_TEST : DUMP_OU
 
 /* Backwards, so that an interrupt cannot take a slot of a vector set before its key is cleared. */
 void __structcov_clear(void) {
-  for (const uint8_t *at = table_start; at < table_stop; at += unit_at(at)->size)
+  for (const uint8_t *at = table_start; is_unit(at); at += unit_at(at)->size)
     for (size_t i = unit_at(at)->hits_size - FIRMWARE_GUARD_SIZE; i-- > 0;)
       hits_of(at)[i] = 0;
 }

@@ -10,6 +10,7 @@ struct peer {
      `next`, or as at the start if that is NULL. It is NULL while the copy is not running. */
   void (*switch_test)(uint32_t verdict, const struct test *next);
   const struct test *named; /* the test that the process named, or NULL */
+  const struct test *outer; /* what it records under otherwise */
   bool has_warned;
 };
 

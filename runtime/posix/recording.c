@@ -60,13 +60,16 @@ static void add_to_journal(void) {
   SYSTEM(close, journal);
 }
 
+static void copy_test(struct test *copy, const struct test *test) {
+  copy->attempt = test->attempt;
+  copy->start = test->start;
+  text_set(&copy->name, test->name.bytes);
+  copy->name.length = test->name.length;
+}
+
 static void record_under(const struct test *named) {
-  if (named) {
-    named_test.attempt = named->attempt;
-    named_test.start = named->start;
-    text_set(&named_test.name, named->name.bytes);
-    named_test.name.length = named->name.length;
-  }
+  if (named)
+    copy_test(&named_test, named);
   own_peer.named = named ? &named_test : NULL;
   long folder = folder_open(&run_folder);
   long result =
@@ -100,18 +103,37 @@ static void read_environment(void) {
   }
 }
 
-static void find_named_test(struct peer *peer, void *found) {
+/* Makes the programs that this process starts from now on record under `test`. */
+static void write_environment(const struct test *test) {
+  static char *name_entry;
+  static char *attempt_entry;
+  text_set(&scratch, "");
+  if (test->attempt) {
+    text_add_hex(&scratch, test->attempt);
+    text_add(&scratch, ":");
+    text_add_hex(&scratch, test->start);
+    text_add(&scratch, ":");
+    text_add(&scratch, journal_path.bytes);
+  }
+  system_set_variable(&attempt_entry, ATTEMPT_VARIABLE, &scratch);
+  system_set_variable(&name_entry, TEST_VARIABLE, &test->name);
+}
+
+static void find_peer_in_test(struct peer *peer, void *found) {
   if (peer->named)
-    *(const struct test **)found = peer->named;
+    *(const struct peer **)found = peer;
 }
 
 static void start_recording(void) {
   read_environment();
   folder_find(&run_folder);
-  /* A library that is loaded during a test joins it. */
-  const struct test *named = NULL;
-  peers_visit(find_named_test, &named);
-  record_under(named);
+  /* A library that is loaded during a test joins it. The environment then describes that test. */
+  const struct peer *in_test = NULL;
+  peers_visit(find_peer_in_test, &in_test);
+  if (in_test)
+    copy_test(&outer_test, in_test->outer);
+  own_peer.outer = &outer_test;
+  record_under(in_test ? in_test->named : NULL);
   own_peer.switch_test = switch_own_test;
 }
 
@@ -145,8 +167,10 @@ void __structcov_begin_test(const char *group, const char *name) {
   text_add(&next.name, group ? "/" : "");
   text_add(&next.name, name ? name : "");
   peers_visit(switch_peer, &(struct test_switch){RUN_NO_VERDICT, &next});
+  write_environment(&next);
 }
 
 void __structcov_end_test(int passed) {
   peers_visit(switch_peer, &(struct test_switch){passed ? RUN_PASSED : RUN_FAILED, NULL});
+  write_environment(&outer_test);
 }

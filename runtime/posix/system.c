@@ -97,17 +97,61 @@ uint64_t system_time(void) {
   return (uint64_t)now.seconds * 1000000 + (uint32_t)now.nanoseconds / 1000;
 }
 
-const char *system_variable(const char *name) {
-  if (getauxval(AT_SECURE))
-    return NULL;
-  for (char **entry = __environ; entry && *entry; entry++) {
+/* Returns the variable's place in the environment, or else that of the terminator. */
+static size_t find_variable(const char *name) {
+  size_t place = 0;
+  for (; __environ && __environ[place]; place++) {
     size_t i = 0;
-    while (name[i] && (*entry)[i] == name[i])
+    while (name[i] && __environ[place][i] == name[i])
       i++;
-    if (!name[i] && (*entry)[i] == '=')
-      return (*entry)[i + 1] ? *entry + i + 1 : NULL;
+    if (!name[i] && __environ[place][i] == '=')
+      break;
   }
-  return NULL;
+  return place;
+}
+
+static char *entry_at(size_t place) { return __environ ? __environ[place] : NULL; }
+
+const char *system_variable(const char *name) {
+  const char *entry = getauxval(AT_SECURE) ? NULL : entry_at(find_variable(name));
+  return entry && entry[string_size(name)] ? entry + string_size(name) : NULL;
+}
+
+static void *allocate(size_t size) {
+  long result = system_map(NULL, size, -1, 0);
+  return is_failure(result) ? NULL : (void *)result;
+}
+
+/* The old array stays as it is, for a thread that is reading it. */
+static void append_entry(size_t count, char *entry) {
+  char **longer = allocate((count + 2) * sizeof *longer);
+  if (!longer)
+    return;
+  for (size_t i = 0; i < count; i++)
+    longer[i] = __environ[i];
+  longer[count] = entry;
+  __atomic_store_n(&__environ, longer, __ATOMIC_RELEASE);
+}
+
+static char *copy_string(char *to, const char *from) {
+  while ((*to = *from++))
+    to++;
+  return to;
+}
+
+void system_set_variable(char **entry, const char *name, const struct text *value) {
+  if (!*entry)
+    *entry = allocate(string_size(name) + sizeof value->bytes);
+  if (!*entry)
+    return;
+  char *separator = copy_string(*entry, name);
+  *separator = '=';
+  copy_string(separator + 1, value->bytes);
+  size_t place = find_variable(name);
+  if (entry_at(place))
+    __environ[place] = *entry;
+  else
+    append_entry(place, *entry);
 }
 
 size_t string_size(const char *string) {

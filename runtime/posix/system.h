@@ -41,6 +41,10 @@ struct text {
   char bytes[PATH_MAX];
 };
 
+/* Sets a variable. `*entry` starts as NULL and keeps the
+   memory for the next call; that is never freed, as the environment outlives a library. */
+void system_set_variable(char **entry, const char *name, const struct text *value);
+
 size_t string_size(const char *string); /* with the terminator */
 void text_set(struct text *text, const char *string);
 void text_add(struct text *text, const char *string);

@@ -47,12 +47,48 @@ cp "$BOARD/board.h" "$SCRATCH"
 BOARD=$SCRATCH LINKER_SCRIPT=$SCRATCH/an505.ld check_each matches_host \
   "mps2-an505 -mcpu=cortex-m23 $BITS" "mps2-an505 -mcpu=cortex-m33 -mfloat-abi=hard"
 
-# A script that loads .data from the end of the code needs the manual's one line.
-placement=$(grep '^structcov_units :' "$ROOT/docs/firmware.md")
-sed "/LOADADDR/d; s/^  .data : ALIGN(4)\(.*\) AT > FLASH/$placement\ndata_load = .;\n.data : AT(data_load)\1/" \
-  "$BOARD/board.ld" >"$SCRATCH/etext.ld"
-assert_contains "$(<"$SCRATCH/etext.ld")" 'AT(data_load)'
-LINKER_SCRIPT=$SCRATCH/etext.ld matches_host mps2-an385
+# Scripts that load .data from the end of the code need no change.
+echo 'int initialized __attribute__((section(".data.kept"))) = 1;' >"$SCRATCH/data.c"
+# matches_host_after_edit SED-SCRIPT
+matches_host_after_edit() {
+  sed "/LOADADDR/d; s/^  .data : ALIGN(4)/data_load = .;\n.data :/; $1" "$BOARD/board.ld" >"$SCRATCH/etext.ld"
+  LINKER_SCRIPT=$SCRATCH/etext.ld matches_host "mps2-an385 $SCRATCH/data.c -Wl,-u,initialized"
+  assert_equal "$(arm-none-eabi-objdump -h firmware.elf | awk '$2 == ".data" { print $5 }')" \
+    "$(arm-none-eabi-nm firmware.elf | awk '$3 == "data_load" { print $1 }')" "the address of .data"
+}
+aligned='s/\*(.rodata\*)/& . = ALIGN(4);/'
+check_each matches_host_after_edit "$aligned" \
+  "$aligned; s/.data :\(.*\) AT > FLASH/.data : AT(data_load)\1/" \
+  "$aligned; s/.rodata\*/SORT_BY_ALIGNMENT(SORT_BY_NAME(&))/" \
+  "$aligned; s/\*(.text\*) \*(.rodata\*)/*(.text .rodata) *(.text.* .rodata.*)/"
+
+# The table stays whole through an archive, a partial link, and link-time optimization of one unit.
+enter objects
+armcc -c "${sources[@]}"
+armcc -flto -c "$FIRMWARE_DATA/mixed.c" -o lto.o
+arm-none-eabi-ar rc mixed.a mixed.o
+arm-none-eabi-ld -r driver.o mixed.o -o both.o
+objects=$PWD
+sources=()
+check_each matches_host "mps2-an385 $objects/driver.o $objects/mixed.a" "mps2-an385 $objects/both.o" \
+  "mps2-an385 -flto $objects/lto.o $objects/driver.o"
+sources=("$FIRMWARE_DATA/driver.c" "$FIRMWARE_DATA/mixed.c")
+
+# A script that places one object's .rodata apart splits the table, and the manual's line joins it.
+enter split
+armcc -c "${sources[@]}"
+placement=$(grep '^INPUT_SECTION_FLAGS' "$ROOT/docs/firmware.md")
+sed 's/\*(.text\*)/mixed.o(.rodata*) &/' "$BOARD/board.ld" >split.ld
+LINKER_SCRIPT=split.ld build_firmware driver.o mixed.o
+run_firmware
+assert_status 2 structcov import uart.log
+assert_contains "$STDERR" 'has split it'
+sed -i "s/mixed.o/$placement &/" split.ld
+LINKER_SCRIPT=split.ld build_firmware driver.o mixed.o
+run_firmware
+structcov import uart.log
+figures >target.json
+assert_same_files ../host.json target.json
 
 # With -icount, the interrupt comes a little later in each round.
 for core in cortex-m0 cortex-m3; do
@@ -62,14 +98,15 @@ for core in cortex-m0 cortex-m3; do
   assert_equal "$(printf '.%.0s' {1..200})" "$(<uart.log)" "rounds on $core"
 done
 
-# An empty unit holds the runtime, which needs nothing but the linker's two symbols.
+# Besides its entry in the table, an empty unit holds the runtime, which needs one linker symbol.
 enter size
 : >empty.c
 for core in cortex-m0 cortex-m3 cortex-m33; do
   armcc -mcpu=$core -c empty.c
-  flash=$(arm-none-eabi-size -A empty.o | awk '/^\.(text|rodata|data)/ { n += $2 } END { print n }')
+  flash=$(arm-none-eabi-size -A empty.o |
+    awk '/^\.(text|rodata|data)/ { n += $2 } /^structcov_table_size/ { n -= $2 } END { print n }')
   ((flash > 0 && flash <= 1024)) || fail "the runtime takes $flash bytes on $core"
-  assert_equal "__start_structcov_units __stop_structcov_units" \
+  assert_equal __stop_structcov_table_size \
     "$(arm-none-eabi-nm -uj empty.o | xargs)" "undefined symbols"
   assert_lacks "$(arm-none-eabi-objdump -h empty.o)" init_array
 done

@@ -29,6 +29,29 @@ for preload in "" "$PWD/library.so"; do
   assert_hit library
 done
 
+# A program that a test starts shares its verdict, and one that is started afterwards does not.
+cp steps child
+for wrapper in env "structcov run --test all --"; do
+  read -ra words <<<"$wrapper"
+  rm -r structcov-runs
+  "${words[@]}" ./steps begin one system './child a' failed setenv OTHER \
+    begin two setenv ANOTHER system './child b' passed system './child c'
+  assert_hit "b c"
+  "${words[@]}" ./steps begin two system './child b' failed system './child c'
+  assert_hit c
+done
+rm -r structcov-runs
+assert_status 137 ./steps clearenv begin one system './child a' kill
+assert_hit ""
+STRUCTCOV_TEST=outer assert_status 0 ./steps begin one passed system 'printenv STRUCTCOV_TEST'
+assert_equal outer "$STDOUT"
+
+# A library that stays loaded after the test during which it was loaded leaves that test.
+covcc -shared -fPIC -Wl,-z,nodelete library.c -o library.so
+rm -r structcov-runs
+./steps begin one library ./library.so failed library ./library.so
+assert_hit library
+
 enter header
 cat >user.c <<'C'
 #include "structcov.h"

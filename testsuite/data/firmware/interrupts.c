@@ -4,7 +4,7 @@
 #include <structcov.h>
 
 #define REGISTER(address) (*(volatile unsigned *)(address))
-extern const unsigned __start_structcov_units[], __stop_structcov_units[];
+extern const unsigned __structcov_table[];
 static volatile unsigned ticks, sink;
 
 static __attribute__((noinline)) void in_interrupt(void) { sink++; }
@@ -20,7 +20,7 @@ __attribute__((no_structcov)) static void tick(void) {
 static void (*vectors[16])(void) __attribute__((aligned(128))) = {[15] = tick};
 
 __attribute__((no_structcov)) int main(void) {
-  const unsigned *unit = __start_structcov_units;
+  const unsigned *unit = __structcov_table;
   while (unit[4] == 0)
     unit += unit[1] / 4;
   volatile unsigned char *hits = (unsigned char *)unit[2];

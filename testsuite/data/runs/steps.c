@@ -45,7 +45,7 @@ int main(int argc, char **argv) {
     ON("c") hit_c();
     ON("fail") return 7;
     ON("abort") abort();
-    ON("segv") *(volatile int *)0 = 1;
+    ON("segv") * (volatile int *)0 = 1;
     ON("kill") raise(SIGKILL);
     ON("_exit") _exit(0);
     ON("exec") execv(argv[1], argv + 1);
@@ -56,6 +56,9 @@ int main(int argc, char **argv) {
       }
       wait(NULL);
     }
+    ON("system") if (system(*++argv) != 0) abort();
+    ON("setenv") setenv(*++argv, "1", 1);
+    ON("clearenv") clearenv();
     ON("thread") call_in_thread();
     ON("signal") {
       signal(SIGUSR1, hit_handler);
