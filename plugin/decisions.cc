@@ -34,7 +34,7 @@ tree build_condition(tree call, uint32_t index, bool is_negated) {
   uint32_t mark = tree_to_uhwi(CALL_EXPR_ARG(call, 0));
   tree truth = CALL_EXPR_ARG(call, index + 1);
   location_t at = EXPR_LOC_OR_LOC(truth, EXPR_LOCATION(call));
-  int expected = mark_at(mark).conditions[index].expected;
+  int8_t expected = mark_at(mark).conditions[index].expected;
   if (expected >= 0 && !TREE_CONSTANT(truth))
     truth = build_call_nary(long_integer_type_node,
                             build_fold_addr_expr(builtin_decl_explicit(BUILT_IN_EXPECT)), 2,

@@ -81,7 +81,7 @@ tree resolve_decision(location_t at, uint32_t index, vec<tree, va_gc> &values) {
     arguments.truncate(1);
     arguments.safe_push(outcome);
   }
-  return build_call_expr_loc_array(at, marker_calls.decision, arguments.length(),
+  return build_call_expr_loc_array(at, marker_calls.decision, int(arguments.length()),
                                    arguments.address());
 }
 

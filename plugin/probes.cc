@@ -36,7 +36,8 @@ tree build_table(const GArray *numbers) {
   for (uint32_t n = 0; n < numbers->len; n++)
     for (unsigned b = 0; b < width; b++)
       bytes += char(first[n] >> 8 * (BYTES_BIG_ENDIAN ? width - 1 - b : b));
-  tree type = build_array_type_nelts(build_nonstandard_integer_type(8 * width, true), numbers->len);
+  tree type = build_array_type_nelts(build_nonstandard_integer_type(HOST_WIDE_INT(8) * width, true),
+                                     numbers->len);
   tree table =
       build_decl(BUILTINS_LOCATION, VAR_DECL, create_tmp_var_name("structcov_table"), type);
   DECL_INITIAL(table) = build_string(bytes.size(), bytes.data());

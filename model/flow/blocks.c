@@ -84,7 +84,7 @@ static void reverse(uint32_t *items, uint32_t first, uint32_t end) {
 }
 
 static void order_blocks(struct graph *graph) {
-  graph->order = g_new(uint32_t, graph->block_count);
+  graph->order = g_new0(uint32_t, graph->block_count);
   for (uint32_t b = graph->block_count; b-- > 0;)
     if (is_entered_from_outside(graph, b)) {
       graph->blocks[b].arrivals++;

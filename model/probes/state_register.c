@@ -172,8 +172,8 @@ struct state_register *state_register_new(struct planner *planner, transition *a
                                   new_register(planner),
                                   g_array_new(false, true, sizeof(uint32_t)),
                                   g_new0(uint32_t, node_count),
-                                  g_new(GArray *, node_count),
-                                  g_new(GArray *, node_count)};
+                                  g_new0(GArray *, node_count),
+                                  g_new0(GArray *, node_count)};
   for (uint32_t n = 0; n < node_count; n++) {
     self->distinct[n] = g_array_new(false, false, sizeof(uint32_t));
     self->states[n] = g_array_new(false, false, sizeof(uint32_t));

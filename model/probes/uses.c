@@ -30,7 +30,7 @@ static struct pair *pair_of(const struct requester *self, const struct use *use,
 }
 
 static uint32_t outcome_count(const struct use *use) {
-  return use->condition == NONE ? 1 : use->edges.end - use->edges.first;
+  return MAX(use->edges.end - use->edges.first, 1);
 }
 
 /* Whether taking an outcome leaves open if, or in which state, the read ran. */
@@ -172,20 +172,18 @@ static void request_pairs_by_latest(struct requester *self, const struct use *us
 
 static void request_use(struct requester *self, const struct use *use) {
   bool has_du_paths = self->variable->has_du_paths;
+  bool returns_twice = self->planner->graph->code->returns_twice;
   if (use->definition != NONE || use->node == 0) {
     request_sole_pairs(self, use, has_du_paths);
-    if (!has_du_paths || !self->planner->graph->code->returns_twice)
-      return;
-    request_sole_pairs(self, use, false);
+    if (has_du_paths && returns_twice)
+      request_sole_pairs(self, use, false);
     return;
   }
   if (has_du_paths)
     request_du_paths(self, use);
-  if (self->planner->graph->code->returns_twice)
-    request_pairs_by_latest(self, use);
-  else if (has_du_paths && !use->follows_loop)
+  if (has_du_paths && !use->follows_loop && !returns_twice)
     return;
-  else if (use->pairs->len == outcome_count(use) && !use->may_be_undefined)
+  if (use->pairs->len == outcome_count(use) && !use->may_be_undefined && !returns_twice)
     request_sole_pairs(self, use, false);
   else
     request_pairs_by_latest(self, use);
