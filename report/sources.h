@@ -25,9 +25,6 @@ bool sources_verify(struct sources *sources, GError **error);
 /* Whether the file at `path` is what was compiled. Any is, for a name that only #line gave. */
 bool source_has_text(const struct source *source, const char *path);
 
-/* Returns the SHA-256 of a regular file in hex, to free with g_free; NULL if it is unreadable. */
-char *checksum_of(const char *path);
-
 /* Return a path, and a name for it, as in struct source_file. Free them with g_free. */
 char *resolved_path(const char *path);
 char *shown_name(const char *path);

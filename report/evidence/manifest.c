@@ -2,6 +2,7 @@
 #include "report/evidence/document.h"
 
 #include "model/printable.h"
+#include "model/sha256.h"
 #include "report/gate/settings.h"
 #include "report/parallel.h"
 #include "report/requirements/requirements.h"
@@ -63,7 +64,7 @@ static void add_inputs(struct manifest *manifest, const struct project *project)
 static bool hash_input(unsigned index, void *inputs, GError **error) {
   struct input *input = &g_array_index((GArray *)inputs, struct input, index);
   if (!input->sha256)
-    input->sha256 = checksum_of(input->path);
+    input->sha256 = sha256_of_file(input->path);
   return input->sha256 ||
          fail(error, "cannot read %s again for the manifest; it must be a regular file",
               input->path);

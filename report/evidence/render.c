@@ -6,6 +6,8 @@
 #include <libxslt/xsltutils.h>
 #include <string.h>
 
+#include "model/sha256.h"
+
 #define EMBED(symbol, path)                                                                        \
   __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
   extern const char(symbol)[] __attribute__((visibility("hidden")))
@@ -45,8 +47,7 @@ static char *transform(xmlDoc *document, const char *sha256) {
 
 char *evidence_render(const char *document, size_t size, GError **error) {
   xmlDoc *parsed = evidence_parse(document, size);
-  g_autofree char *sha256 =
-      g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)document, size);
+  g_autofree char *sha256 = sha256_of_bytes(document, size);
   char *page = parsed ? transform(parsed, sha256) : NULL;
   xmlFreeDoc(parsed);
   if (!page)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "model/sha256.h"
 #include "report/evidence/document.h"
 #include "report/options.h"
 #include "report/output.h"
@@ -45,7 +46,7 @@ static void check_input(struct check *check, const xmlNode *input) {
   g_autofree char *wanted = attribute_of(input, "sha256");
   g_autofree char *path =
       uri[0] ? g_filename_from_uri(uri, NULL, NULL) : g_build_filename(check->root, name, NULL);
-  g_autofree char *found = path ? checksum_of(path) : NULL;
+  g_autofree char *found = path ? sha256_of_file(path) : NULL;
   check->checked++;
   if (g_strcmp0(wanted, found) != 0)
     report_difference(check, name, found ? "changed" : "missing or unreadable");
@@ -93,8 +94,7 @@ static bool check_evidence(struct check *check, const char *path, GError **error
   bool is_checked = check_manifest(check, twin, root, error) &&
                     (!is_page || check_page(check, path, root, document, size, error));
   xmlFreeDoc(parsed);
-  g_autofree char *sha256 =
-      g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)document, size);
+  g_autofree char *sha256 = sha256_of_bytes(document, size);
   g_string_append_printf(check->output,
                          "%s: %u %s checked%s, %u differing\nSHA-256 of the XML: %s\n",
                          check->differing ? "NOT VERIFIED" : "verified", check->checked,
