@@ -96,14 +96,15 @@ static bool explain_target(GString *output, const struct project *project, const
     return false;
 
   uint64_t in_focus = 0;
+  g_autoptr(GString) first_gap = g_string_new(NULL);
   bool has_gaps = view != VIEW_GAPS;
   for (unsigned f = 0; f < project->functions->len; f++) {
     const struct source_function *source = project_function(project, f);
     if (focus.file ? !touches(source, focus) : strcmp(function_of(source)->name, target) != 0)
       continue;
     g_autoptr(Observation) observation = observe(source, project->hits);
-    struct explanation explanation = {output, observation, project->witnesses, project->groups,
-                                      focus};
+    struct explanation explanation = {output,          observation, project->witnesses,
+                                      project->groups, focus,       first_gap};
     if (view == VIEW_GAPS)
       has_gaps |= explain_function(&explanation, &in_focus);
     else if (view == VIEW_DEF_USE)
@@ -111,6 +112,11 @@ static bool explain_target(GString *output, const struct project *project, const
     else if (!explain_test_paths(&explanation, error))
       return false;
   }
+  if (first_gap->len > 0)
+    g_string_append_printf(output,
+                           "If no test can close a gap, name it by its FILE:LINE:COLUMN or, as the "
+                           "first here:\n  structcov justify %s --category=... --reason=...\n",
+                           first_gap->str);
   if (!has_gaps)
     g_string_append_printf(output, "%s: %s\n", target, in_focus ? "no gaps" : "no obligations");
   return true;

@@ -239,6 +239,8 @@ void describe_with_reason(GString *text, const struct observation *observation,
   describe_obligation(text, observation, obligation);
   if (obligation->status == OBLIGATION_UNMEASURED)
     g_string_append_printf(text, " (%s)", why_unmeasured(observation->function, obligation));
+  if (obligation->status > OBLIGATION_JUSTIFIED && obligation->justification)
+    g_string_append(text, " (its justification is not approved)");
 }
 
 void describe_gap(GString *text, const struct observation *observation,

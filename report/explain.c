@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 #include "report/describe.h"
+#include "report/justify/target.h"
 #include "report/notes.h"
 
 struct gaps {
@@ -244,6 +245,9 @@ static bool find_and_tell_gaps(const struct explanation *explanation, uint64_t *
     collect_criterion(&gaps, explanation->focus.criterion);
   if (kept->len > 0)
     tell_gaps(&gaps);
+  if (kept->len > 0 && explanation->first_gap && explanation->first_gap->len == 0)
+    append_target(explanation->first_gap, explanation->observation->source,
+                  &g_array_index(kept, struct obligation, 0));
   *in_focus += gaps.in_focus;
   return kept->len > 0;
 }

@@ -21,6 +21,7 @@ struct explanation {
   const GPtrArray *witnesses; /* struct attempt * */
   unsigned groups;            /* those that the project measures */
   struct focus focus;
+  GString *first_gap; /* or NULL; if it is empty, it gets the name that `justify` takes for one */
 };
 
 /* Appends the function's gaps, and then its notes. Adds the obligations in focus, covered or not,

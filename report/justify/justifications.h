@@ -2,7 +2,8 @@
 
    project_load reads them into project->justifications and gives each its state. From then on
    obligations_visit sets obligation->justification, and the status OBLIGATION_JUSTIFIED only where
-   that one is JUSTIFICATION_FRESH. */
+   that one is JUSTIFICATION_FRESH. A stale one is on no obligation, since the one
+   that it meant may be gone; `source` leads to its function. */
 #ifndef REPORT_JUSTIFY_JUSTIFICATIONS_H
 #define REPORT_JUSTIFY_JUSTIFICATIONS_H
 
@@ -22,7 +23,7 @@ enum justification_state {
   JUSTIFICATION_UNAPPROVED, /* it would count if it were approved */
   JUSTIFICATION_COVERED,    /* tests cover its obligation after all, or its rule finds no gap */
   JUSTIFICATION_STALE,      /* its function has changed */
-  JUSTIFICATION_ABSENT      /* its function is not in this build */
+  JUSTIFICATION_ABSENT      /* its function or obligation is not in this build */
 };
 
 /* Every string is printable UTF-8 on one line. */

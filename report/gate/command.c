@@ -1,0 +1,78 @@
+/* structcov check: the gate's command line. */
+#include "report/commands.h"
+
+#include "report/caveats.h"
+#include "report/gate/gate.h"
+#include "report/gate/settings.h"
+#include "report/options.h"
+#include "report/output.h"
+
+static const struct usage usage = {
+    .command = "check",
+    .operands = "[PATH...]",
+    .loads_project = true,
+    .summary =
+        "Exits with 1 unless the coverage under each PATH (default: .) meets all that these\n"
+        "options and " SETTINGS_FILE " ask for.",
+    .example = "structcov check --min mcdc=100 --min all-du-paths=80 build\n"
+               "structcov check --asil D --diff origin/main --baseline main.json build"};
+
+static bool add_options(struct settings *settings, char *const *minimums, const char *asil,
+                        const char *dal, GError **error) {
+  for (; minimums && *minimums; minimums++) {
+    struct threshold threshold;
+    if (!threshold_parse(*minimums, &threshold, error))
+      return false;
+    g_array_append_val(settings->thresholds, threshold);
+  }
+  return (!asil || settings_add_profile(settings, STANDARD_ISO_26262, asil, error)) &&
+         (!dal || settings_add_profile(settings, STANDARD_DO_178C, dal, error));
+}
+
+static int judge(const struct project *project, const char *revision, const char *baseline_path) {
+  const struct settings *settings = project->settings;
+  if (settings->thresholds->len + settings->profiles->len == 0 && (revision || !baseline_path))
+    return usage_error(&usage, "check needs a threshold, such as --min mcdc=100 or --asil D, on "
+                               "the command line or in " SETTINGS_FILE);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Change) change = NULL;
+  g_autoptr(Baseline) baseline = NULL;
+  if (!gate_check_paths(project, &error) ||
+      (revision && !(change = change_since(project, revision, &error))) ||
+      (baseline_path && !(baseline = baseline_load(baseline_path, &error))))
+    return print_error(error);
+  print_caveats(project);
+  g_autoptr(GString) output = g_string_new(NULL);
+  bool has_passed = gate_judge(output, project, change, baseline);
+  if (!output_write(NULL, output->str, output->len, &error))
+    return print_error(error);
+  return has_passed ? STATUS_SUCCESS : STATUS_GATE_NOT_MET;
+}
+
+int command_check(int argc, char **argv) {
+  g_auto(GStrv) minimums = NULL;
+  g_autofree char *asil = NULL;
+  g_autofree char *dal = NULL;
+  g_autofree char *revision = NULL;
+  g_autofree char *baseline = NULL;
+  const GOptionEntry entries[] = {{"min", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &minimums,
+                                   "Require this coverage; may be repeated", "CRITERION=PERCENT"},
+                                  {"asil", 0, 0, G_OPTION_ARG_FILENAME, &asil,
+                                   "Require ISO 26262's ++ metrics for A, B, C or D", "LEVEL"},
+                                  {"dal", 0, 0, G_OPTION_ARG_FILENAME, &dal,
+                                   "Require DO-178C's objectives for A, B or C", "LEVEL"},
+                                  {"diff", 0, 0, G_OPTION_ARG_FILENAME, &revision,
+                                   "Judge only the functions touched since this git revision",
+                                   "REV"},
+                                  {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
+                                   "Fail on a drop from this earlier JSON report", "FILE"},
+                                  {0}};
+  g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
+  if (!paths)
+    return STATUS_BAD_INPUT;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Project) project = project_load(paths, &error);
+  if (!project || !add_options(project->settings, minimums, asil, dal, &error))
+    return print_error(error);
+  return judge(project, revision, baseline);
+}
