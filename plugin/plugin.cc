@@ -64,7 +64,10 @@ void parse_and_instrument() {
     return;
   if (structcov.marking.bodies->len > 0)
     silence_warnings(true);
+  /* The gimplifier allocates from the default obstack, which GCC opens only later. */
+  bitmap_obstack_initialize(nullptr);
   instrument_unit();
+  bitmap_obstack_release(nullptr);
 }
 
 void finish_unit(void *, void *) {
