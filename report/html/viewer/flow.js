@@ -12,18 +12,26 @@ function picture(owner) {
 
 function edgesOf(pair, path) { return pair.edge === null ? path.edges : [...path.edges, pair.edge]; }
 
+/** A node that goes on after a jump spans the lines of the nodes that it jumps over. */
+function linesOf(page, owner, node) {
+  const inner = owner.nodes.filter(each => node.at.line < each.at.line && each.at.line < node.lastLine);
+  const isSkipped = line => inner.some(each => each.at.line <= line && line <= each.lastLine);
+  return node.at.file !== page.file.id ? [] : page.numbers.filter(
+      line => line === node.at.line || line === node.lastLine ||
+          (node.at.line < line && line < node.lastLine &&
+           page.lines.get(line).functions.has(owner) && !isSkipped(line)));
+}
+
 /** Without a path, only the pair's two ends are lit. */
 function lightFlow(view, pair, path) {
   const {owner, name} = pair.variable;
   const nodes = [pair.definitionNode, ...(path?.edges ?? []).map(e => owner.edges[e].to), pair.useNode];
   const lines = new Set([pair.definition, pair.use].filter(at => view.page.has(at)).map(at => at.line));
   (path ? nodes.slice(0, -1) : []).forEach((index, step) => {
-    const node = owner.nodes[index];
-    const isLast = step === nodes.length - 2;
-    const first = step === 0 ? pair.definition.line : node.at.line;
-    const last = isLast ? pair.use.line : node.lastLine;
-    if (node.at.file !== view.page.file.id) return;
-    for (const line of view.page.numbers) if (first <= line && line <= last) lines.add(line);
+    const first = step === 0 ? pair.definition.line : 0;
+    const last = step === nodes.length - 2 ? pair.use.line : Infinity;
+    for (const line of linesOf(view.page, owner, owner.nodes[index]))
+      if (first <= line && line <= last) lines.add(line);
   });
   view.light({lines, spots: [{at: pair.definition, text: name, role: 'definition'},
                              {at: pair.use, text: name, role: 'use'}]});

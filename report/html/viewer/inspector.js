@@ -39,7 +39,7 @@ function gapSection(line) {
     return listed >= GAPS_LISTED && listed < line.tallies[name].total - line.tallies[name].covered;
   });
   return [list(gaps.filter(isMain)),
-          others.length > 0 && fold(`${others.length} more under other criteria`, () => list(others)),
+          others.length > 0 && fold(`${plural(others.length, 'gap')} under other criteria`, () => list(others)),
           cut.map(name => h('p.quiet', `Only the first are listed under ${name}; `,
                             h('code', `structcov explain --criterion=${name}`), ' lists every gap.'))];
 }

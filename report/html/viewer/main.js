@@ -44,7 +44,7 @@ function breadcrumbs(scope, isSource) {
 }
 
 function drawHeader(scope, isSource) {
-  const choices = [['', 'statement, branch, call, mcdc'], ['every', 'every criterion'],
+  const choices = [['', 'control flow and MC/DC'], ['every', 'every criterion'],
                    ...project.criteria.map(name => [name, name])];
   const chooser = h('select', {id: 'criterion', onchange() {
     location.hash = address({...route(), criterion: chooser.value});

@@ -55,6 +55,14 @@ function rangeAt(bytes, column, text, name) {
   return {start, end, name};
 }
 
+/** A place is often that of an operator or a call, so this takes the name that is nearest to it. */
+function nameNear(bytes, column, name) {
+  const distance = ({index}) => Math.max(index - (column - 1), column - 1 - index - name.length);
+  const pattern = new RegExp(`\\b${name.replace(/\W/g, '\\$&')}\\b`, 'g');
+  const [nearest] = [...bytes.matchAll(pattern)].sort((a, b) => distance(a) - distance(b));
+  return nearest ? [{start: nearest.index, end: nearest.index + name.length, name: 'spot'}] : [];
+}
+
 function markedText(bytes, ranges) {
   const classes = new Array(bytes.length).fill('');
   for (const {start, end, name} of ranges)
@@ -124,8 +132,8 @@ class SourceView {
         line.conditions.filter(each => each.status !== 'covered' && each.at.column > 0)
             .map(each => rangeAt(bytes, each.at.column, each.text, `gap.${each.status}`)),
         (this.highlight?.spots ?? [])
-            .filter(({at}) => this.page.has(at) && at.line === line.number && at.column > 0)
-            .map(spot => rangeAt(bytes, spot.at.column, spot.text, 'spot')));
+            .filter(({at}) => this.page.has(at) && at.line === line.number)
+            .flatMap(spot => nameNear(bytes, spot.at.column, spot.text)));
     const showRest = () => {
       line.isWhole = true;
       this.redraw(line.number);
