@@ -13,7 +13,7 @@ C_WARNINGS := $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes -Wconversion
 # Sanitizers cause false warnings, so only the plain build stops at one.
 SANITIZE_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -w)
 
-PLUGIN_PACKAGES := glib-2.0 nettle libzstd
+PLUGIN_PACKAGES := glib-2.0 libxml-2.0 nettle libzstd
 COMMAND_PACKAGES := glib-2.0 libxml-2.0 nettle jansson libzstd libelf libxslt
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>/dev/null))
 package_libraries = $(shell pkg-config --libs $(1))
@@ -72,14 +72,13 @@ $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 
 # The plugin must also load where GCC lacks some of its symbols: in the C++ and LTO front ends, and
 # in another version, to say so. Its references to GCC are therefore weak.
-# It takes what it uses of libstdc++ along, since loading that adds over 1 ms to every compile.
 $(BUILD)/plugin/weakened.o: $(PLUGIN_OBJECTS) $(BUILD)/libmodel.a
-	$(LD) -r $^ $(shell $(CXX) -print-file-name=libstdc++.a) -o $@
+	$(LD) -r $^ -o $@
 	objcopy --weaken $@
 
 $(BUILD)/structcov.so: $(BUILD)/plugin/weakened.o $(LINKAGE_OBJECTS)
-	$(CC) -shared -Wl,--no-as-needed,--version-script=plugin/exports.map $(CFLAGS) \
-		$(SANITIZE_FLAGS) $(LDFLAGS) $^ $(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
+	$(CXX) -shared -Wl,--no-as-needed $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
+		$(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \

@@ -1,15 +1,19 @@
-/* Writes a unit as a sidecar. Without libxml2, which takes longer to load than a small unit takes
-   to measure. */
+/* Writes a unit as a sidecar. */
 #include "model/sidecar.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "model/printable.h"
 #include "model/sidecar_layout.h"
+#include "model/xml_writer.h"
 
 /* Keeps each text far below the 10 MB at which libxml2's tree parser gives up. */
 #define ROWS_ELEMENT_SIZE 65536
+
+struct writer {
+  xmlTextWriter *xml;
+  GString *value;
+};
 
 /* printf took most of the writer's time. */
 static void append_number(GString *text, uint32_t number) {
@@ -41,9 +45,7 @@ static void append_place(GString *text, const struct place *place) {
 
 static void append_text(GString *text, const char *string) {
   g_autofree char *spelled = is_printable(string) ? NULL : printable(string);
-  const char *shown = spelled ? spelled : string;
-  g_autofree char *escaped = strpbrk(shown, "<>&\"") ? g_markup_escape_text(shown, -1) : NULL;
-  g_string_append(text, escaped ? escaped : shown);
+  g_string_append(text, spelled ? spelled : string);
 }
 
 static void append_value(GString *text, const struct field *field, const char *object) {
@@ -97,76 +99,53 @@ static void append_row(GString *text, const struct record *record, const void *o
   }
 }
 
-static void append_tag(GString *xml, unsigned depth, const char *opening, const char *name) {
-  while (depth-- > 0)
-    g_string_append_c(xml, ' ');
-  g_string_append(g_string_append(xml, opening), name);
-}
-
-static void append_closing_tag(GString *xml, unsigned depth, const char *name) {
-  append_tag(xml, depth, "</", name);
-  g_string_append(xml, ">\n");
-}
-
-static void append_rows(GString *xml, unsigned depth, const struct list *list, const void *owner) {
-  for (uint32_t i = 0, count = list_count(list, owner); i < count;) {
-    append_tag(xml, depth, "<", list->name);
-    for (size_t start = xml->len; i < count && xml->len - start < ROWS_ELEMENT_SIZE; i++) {
-      char separator = xml->len == start ? '>' : ' ';
-      g_string_append_c(xml, separator);
-      append_row(xml, list->of, list_item(list, owner, i));
+static void write_rows(struct writer *writer, const struct list *list, const void *owner) {
+  GString *text = writer->value;
+  uint32_t count = list_count(list, owner);
+  for (uint32_t i = 0; i < count;) {
+    g_string_truncate(text, 0);
+    for (; i < count && text->len < ROWS_ELEMENT_SIZE; i++) {
+      append_row(text, list->of, list_item(list, owner, i));
+      g_string_append_c(text, ' ');
     }
-    append_closing_tag(xml, 0, list->name);
+    xmlTextWriterStartElement(writer->xml, BAD_CAST list->name);
+    xmlTextWriterWriteRawLen(writer->xml, BAD_CAST text->str, (int)text->len - 1);
+    xmlTextWriterEndElement(writer->xml);
   }
 }
 
-static void append_attributes(GString *xml, const struct record *record, const void *object) {
+static void write_record(struct writer *writer, const struct record *record, const void *object) {
   for (const struct field *field = record->fields; field->name; field++) {
     if (is_left_out(field, object))
       continue;
-    g_string_append_c(xml, ' ');
-    g_string_append(g_string_append(xml, field->name), "=\"");
-    append_value(xml, field, object);
-    g_string_append_c(xml, '"');
+    append_value(g_string_truncate(writer->value, 0), field, object);
+    xmlTextWriterWriteAttribute(writer->xml, BAD_CAST field->name, BAD_CAST writer->value->str);
   }
-}
-
-static bool has_items(const struct record *record, const void *object) {
-  for (const struct list *list = record->lists; list->name; list++)
-    if (list_count(list, object) > 0)
-      return true;
-  return false;
-}
-
-/* Continues an element whose name has been written. */
-static void append_record(GString *xml, unsigned depth, const char *name,
-                          const struct record *record, const void *object) {
-  append_attributes(xml, record, object);
-  if (!has_items(record, object)) {
-    g_string_append(xml, "/>\n");
-    return;
-  }
-  g_string_append(xml, ">\n");
   for (const struct list *list = record->lists; list->name; list++) {
     if (list->is_rows) {
-      append_rows(xml, depth + 1, list, object);
+      write_rows(writer, list, object);
       continue;
     }
     for (uint32_t i = 0, count = list_count(list, object); i < count; i++) {
-      append_tag(xml, depth + 1, "<", list->name);
-      append_record(xml, depth + 1, list->name, list->of, list_item(list, object, i));
+      xmlTextWriterStartElement(writer->xml, BAD_CAST list->name);
+      write_record(writer, list->of, list_item(list, object, i));
+      xmlTextWriterEndElement(writer->xml);
     }
   }
-  append_closing_tag(xml, depth, name);
 }
 
 GBytes *sidecar_format(const struct unit *unit) {
   g_autofree uint64_t *checksums = g_new(uint64_t, unit->function_count);
   for (uint32_t f = 0; f < unit->function_count; f++)
     checksums[f] = function_checksum(&unit->functions[f]);
-  GString *xml = g_string_new("<?xml version=\"1.0\"?>\n");
-  g_string_append_printf(xml, "<sidecar version=\"" SIDECAR_VERSION "\" checksum=\"%0*" PRIx64 "\"",
-                         CHECKSUM_DIGITS, unit_checksum(unit, checksums));
-  append_record(xml, 0, "sidecar", &unit_record, unit);
-  return g_string_free_to_bytes(xml);
+  GString *output = g_string_new(NULL);
+  g_autoptr(GString) value = g_string_new(NULL);
+  struct writer writer = {xml_writer_new(output), value};
+  xmlTextWriterStartElement(writer.xml, BAD_CAST "sidecar");
+  xmlTextWriterWriteAttribute(writer.xml, BAD_CAST "version", BAD_CAST SIDECAR_VERSION);
+  xmlTextWriterWriteFormatAttribute(writer.xml, BAD_CAST "checksum", "%0*" PRIx64, CHECKSUM_DIGITS,
+                                    unit_checksum(unit, checksums));
+  write_record(&writer, &unit_record, unit);
+  xml_writer_finish(writer.xml);
+  return g_string_free_to_bytes(output);
 }
