@@ -129,7 +129,7 @@
       </td></tr>
       <tr><th>Scope</th><td><xsl:value-of select="concat('Functions: ', count(results/function), '. Source files: ', count(scope/source), '. Runs that count: ', count($runs[@standing = 'counted']), '. Requirements: ', count($requirements), '.')"/></td></tr>
       <tr><th>MC/DC variant</th><td><xsl:value-of select="definitions/@mcdc"/></td></tr>
-      <tr><th>SHA-256 of the XML twin</th><td class="hash"><xsl:value-of select="$sha256"/></td></tr>
+      <tr><th>XML twin, SHA-256</th><td><code><xsl:value-of select="$sha256"/></code></td></tr>
     </table>
     <xsl:for-each select="results/profile">
       <p class="verdict">
@@ -248,14 +248,7 @@
         <xsl:variable name="own" select="$totals[@name = current()/needs[1]/@criterion]"/>
         <tr>
           <xsl:apply-templates select="@row" mode="word"/>
-          <td>
-            <xsl:value-of select="@metric"/>
-            <xsl:for-each select="needs[position() > 1]">
-              <xsl:value-of select="substring('; also needs ', 1, 13 * (position() = 1))"/>
-              <xsl:value-of select="concat(substring(', ', 1, 2 * (position() > 1)), @criterion)"/>
-              <xsl:if test="@met = 'false'"> (not met)</xsl:if>
-            </xsl:for-each>
-          </td>
+          <td><xsl:value-of select="@metric"/><xsl:if test="needs[2]"> *</xsl:if></td>
           <xsl:apply-templates select="recommendation/@sign"/>
           <xsl:apply-templates select="$own" mode="tally"/>
           <xsl:if test="not($own)"><td colspan="6">The build does not measure <xsl:value-of select="needs/@criterion"/></td></xsl:if>
@@ -266,14 +259,31 @@
         </tr>
       </xsl:for-each>
     </table>
+    <xsl:for-each select="../target[@table = current()/@table][needs[2]]">
+      <p class="footnote">
+        <xsl:value-of select="concat('* Row ', @row, ' shows ', needs/@criterion, ', and its result also needs ')"/>
+        <xsl:for-each select="needs[position() > 1]">
+          <xsl:if test="position() > 1">, </xsl:if>
+          <xsl:value-of select="@criterion"/><xsl:if test="@met = 'false'"> (not met)</xsl:if>
+        </xsl:for-each>
+        <xsl:text>.</xsl:text>
+      </p>
+    </xsl:for-each>
   </xsl:template>
 
-  <xsl:template match="recommendation/@*">
-    <xsl:element name="{substring('tdth', 1 + 2 * (name() = 'level'), 2)}">
-      <xsl:attribute name="class">level<xsl:if test="../@level = ancestor::profile/@level"> chosen</xsl:if></xsl:attribute>
-      <xsl:if test=". = 'required'">yes</xsl:if>
-      <xsl:value-of select="self::node()[. != 'required']"/>
-    </xsl:element>
+  <xsl:template name="level-class">
+    <xsl:attribute name="class">level<xsl:if test="../@level = ancestor::profile/@level"> chosen</xsl:if></xsl:attribute>
+  </xsl:template>
+
+  <xsl:template match="recommendation/@level">
+    <th><xsl:call-template name="level-class"/><xsl:value-of select="."/></th>
+  </xsl:template>
+
+  <xsl:template match="recommendation/@sign">
+    <td>
+      <xsl:call-template name="level-class"/>
+      <xsl:choose><xsl:when test=". = 'required'">yes</xsl:when><xsl:otherwise><xsl:value-of select="."/></xsl:otherwise></xsl:choose>
+    </td>
   </xsl:template>
 
   <xsl:template match="scope">

@@ -43,9 +43,9 @@ static char *read_text(const char *path, GError **error) {
   size_t length = 0;
   g_autofree char *text =
       g_convert(bytes, (gssize)size, "UTF-8", is_wide ? "UTF-16" : "UTF-8", &read, &length, NULL);
-  if (!text || read < size || !g_utf8_validate_len(text, length, NULL)) {
+  if (!text || read < size || strlen(text) < length) {
     REFUSE(error, "%s:%u: this is not UTF-8 or UTF-16 text; save the sheet as \"CSV UTF-8\"", path,
-           text ? 1 : line_at(bytes, bytes + read));
+           text ? line_at(text, text + strlen(text)) : line_at(bytes, bytes + read));
     return NULL;
   }
   return with_line_feeds(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0));
