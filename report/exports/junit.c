@@ -7,7 +7,7 @@
 #include "report/exports/gaps.h"
 #include "report/xml_elements.h"
 
-/* These keep a project of SQLite's size under the 30 MB that GitLab reads. */
+/* A CI system loads the whole file, and Duktape with few tests already fills 10 MB. */
 #define GAPS_TOLD 3
 #define MOST_BYTES_TOLD 500
 

@@ -7,12 +7,12 @@ require git jq xmllint
 
 enter door
 door_project
-gap=$(structcov explain --criterion=mcdc src/door.c:2)
+gap=$(structcov explain --criterion=mcdc src/door.c:2 | sed -n 1,5p)
 assert_contains "$gap" 'need  open: F   speed > 200: T   locked: T'
 assert_contains "$(cd build && structcov report --format=markdown)" "$gap"
-structcov report --format=sarif -o build/all.sarif
-assert_equal "$gap" "$(jq -r '.runs[0].results[0].message.text' build/all.sarif)"
-assert_equal true "$(jq '[.runs[0].results[].partialFingerprints] | length == (unique | length)' build/all.sarif)"
+structcov report --format=sarif -o ../all.sarif
+assert_equal "$gap" "$(jq -r '.runs[0].results[0].message.text' ../all.sarif)"
+assert_equal true "$(jq '[.runs[0].results[].partialFingerprints] | length == (unique | length)' ../all.sarif)"
 
 assert_status 0 structcov report --format=markdown --diff HEAD
 assert_contains "$STDOUT" 'touches 0 of 5 functions'
@@ -29,7 +29,7 @@ assert_contains "$STDOUT" "src/door.c:13:3: not covered in gear: \`case 2\` of \
 assert_lacks "$STDOUT" 'in door'
 assert_equal gear "$(structcov report --format=sarif --diff HEAD |
   jq -r '[.runs[0].results[].locations[0].logicalLocations[0].name] | unique[]')"
-assert_equal "$(jq '[.runs[0].results[].partialFingerprints]' build/all.sarif)" \
+assert_equal "$(jq '[.runs[0].results[].partialFingerprints]' ../all.sarif)" \
   "$(structcov report --format=sarif | jq '[.runs[0].results[].partialFingerprints]')"
 
 assert_status 2 structcov report --format=markdown --diff no-such-revision
