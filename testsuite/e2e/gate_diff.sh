@@ -1,0 +1,122 @@
+#!/bin/bash
+# --diff finds the functions that a change touches, however it reaches them.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh" || exit
+require git
+
+cat >config.h <<'EOF'
+#ifndef CONFIG_H
+#define CONFIG_H
+#define LIMIT 20
+#define FAST(v) ((v) > LIMIT)
+#define PORT_A_OUT 1
+#define PORT(n) PORT_##n##_OUT
+#define FITTED
+enum mode { OFF, ON = 2 };
+typedef int speed;
+extern speed current;
+#endif
+EOF
+echo 'X(1)' >table.def
+echo '#define EXTRA 1' >extra.h
+cat >'the code.c' <<'EOF'
+#include "config.h"
+#include "extra.h"
+int plain(int a) {
+  a++; /* } */
+  return a + '}';
+}
+int caller(int a) { return plain(a); }
+int by_macro(int a) { return FAST(a); }
+int by_paste(void) { return PORT(A); }
+int by_enum(void) { return ON; }
+int by_type(void) { return current; }
+int by_if(void) {
+#ifdef FITTED
+  return 1;
+#endif
+  return 0;
+}
+int by_table(int a) {
+#define X(n) a += n;
+#include "table.def"
+  return a;
+}
+#ifdef EXTRA
+int by_include(void) { return 1; }
+#else
+int by_include(void) { return 2; }
+#endif
+EOF
+echo 'int current; int main(void) { return 0; }' >code_test.c
+echo build >.gitignore
+git init -q -b main .
+git config user.name author && git config user.email author@example.com
+git add . && git commit -qm base
+
+measure() {
+  rm -rf build && mkdir build
+  covcc ./*.c -o build/program
+  build/program
+}
+
+# assert_touches FUNCTIONS [REV]: none of them runs, so each is a gap. Undoes the edits.
+assert_touches() {
+  measure
+  assert_status $((${#1} > 0)) structcov check --min function=100 --diff "${2:-HEAD}"
+  assert_equal "$1" "$(sed -n 's/.*not covered in \([a-z_]*\):.*/\1/p' <<<"$STDOUT" | xargs)"
+  git -C "$SCRATCH/work" reset -q --hard
+  git -C "$SCRATCH/work" clean -qfd
+}
+
+assert_touches ''
+sed -i 's/a++;/a ++ ; \/\/ reformatted\n/; 1i #include <stdio.h>' 'the code.c'
+sed -i 's/$/\r/' config.h
+assert_touches ''
+sed -i '/a++/d' 'the code.c' && assert_touches plain
+sed -i 's/LIMIT 20/LIMIT 21/' config.h && assert_touches by_macro
+sed -i 's/A_OUT 1/A_OUT 2/' config.h && assert_touches by_paste
+sed -i 's/ON = 2/ON = 3/' config.h && assert_touches by_enum
+sed -i 's/int speed/unsigned speed/' config.h && assert_touches by_type
+sed -i '/FITTED/d' config.h && assert_touches by_if
+echo 'X(2)' >>table.def && assert_touches by_table
+sed -i '/extra.h/d' 'the code.c' && assert_touches by_include
+
+# Tests are not the code, unless the code calls them.
+echo 'int helper(void) { return 1; }' >>code_test.c && assert_touches ''
+assert_contains "$STDOUT" 'code_test.c is a test'
+echo 'int ram(void) { return 1; }' >ram_test.c
+echo 'int ram(void); int boot(void) { return ram(); }' >boot.c
+assert_touches 'boot ram'
+
+git mv 'the code.c' renamed.c && assert_touches ''
+mv config.h moved.h && sed -i 's/config.h/moved.h/' 'the code.c' && assert_touches ''
+mv 'the code.c' moved.c && sed -i 's/a++/a--/' moved.c && assert_touches plain
+mv config.h moved.h && sed -i 's/config.h/moved.h/' 'the code.c'
+sed -i '/FITTED/d' moved.h && assert_touches by_if
+
+mkdir tools && echo 'int tool(void) { return 1; }' >tools/tool.c
+measure
+assert_status 1 structcov check --min function=100 --diff HEAD
+assert_contains "$STDOUT" 'tools/tool.c:1:1: not measured'
+echo 'not-built = tools' >structcov.ini && assert_touches ''
+
+# What the other branch did since they parted is not this one's change.
+git checkout -qb topic
+sed -i 's/ON = 2/ON = 3/' config.h && git commit -qam topic
+git checkout -q main
+sed -i 's/a++/a--/' 'the code.c' && git commit -qam main
+git checkout -q topic
+assert_touches by_enum main
+
+for revision in nowhere --output=made 'HEAD; touch made' '' '^HEAD'; do
+  assert_status 2 structcov check --min function=100 --diff="$revision"
+  assert_contains "$STDERR" 'no commit'
+done
+assert_no_file made
+assert_status 2 env PATH=/nonexistent "$STRUCTCOV" check --min function=100 --diff HEAD
+assert_contains "$STDERR" 'cannot run git'
+rm -rf "${SCRATCH:?}/work/.git"
+export GIT_CEILING_DIRECTORIES=$SCRATCH
+assert_status 2 structcov check --min function=100 --diff HEAD
+assert_contains "$STDERR" 'not a git repository'
