@@ -27,14 +27,17 @@ struct counting {
 
 /* Decisions and variables have records of their own, which show these. */
 static bool is_told_otherwise(const struct obligation *gap) {
+  if (gap->justification)
+    return false;
+  if (gap->kind == OBLIGATION_DU_PATH)
+    return true;
   switch (gap->kind) {
   case OBLIGATION_OUTCOME:
   case OBLIGATION_VALUE:
   case OBLIGATION_UNIQUE_CAUSE:
   case OBLIGATION_MASKING:
   case OBLIGATION_PAIR:
-  case OBLIGATION_DU_PATH:
-    return gap->status == OBLIGATION_OPEN && !gap->justification;
+    return gap->status == OBLIGATION_OPEN;
   default:
     return false;
   }

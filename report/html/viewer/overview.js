@@ -1,6 +1,7 @@
 // The figures of a folder or a file, and sortable tables of what is in it.
 
-const ROWS_AT_ONCE = 200;
+const ROWS_AT_ONCE = 100;
+const TYPING_PAUSE_MS = 120;
 
 function summarize(name, href, functions) {
   const tallies = {};
@@ -41,7 +42,7 @@ function rowsOf(list, files, folder) {
   if (list === 'folders') return folderRows(files, folder);
   if (list === 'files') return files.map(file => fileRow(file, file.name.slice(folder.length)));
   return functionsIn(files).map(
-      each => ({...each, where: `${each.file.name.slice(folder.length)}:${each.at.line}`}));
+      each => ({...each, where: `${each.file.name.split('/').at(-1)}:${each.at.line}`}));
 }
 
 /** The first click on a heading puts the worst first. A row with nothing to cover is the best. */
@@ -68,7 +69,7 @@ function figureCell(tally) {
 function tableRow(row) {
   const chosen = sumTallies(chosenCriteria().map(name => row.tallies[name]));
   return h('tr',
-           h('th', {scope: 'row'}, sign(stateOf(chosen)),
+           h('th', {scope: 'row', title: row.name}, sign(stateOf(chosen)),
              h('a', {href: row.href ?? addressOfPlace(row.at)}, row.name),
              row.where && h('span.where', row.where)),
            h('td.number', numbers.format(gapCount(chosen))), h('td.number', row.complexity || '–'),
@@ -127,16 +128,25 @@ function overview(scope, preamble) {
   const lists = isFile ? ['functions'] : ['folders', 'files', 'functions'];
   const list = lists.includes(route().list) ? route().list : files.length === 1 ? 'functions' : lists[0];
   const table = sortableTable(rowsOf(list, files, commonFolder(files)), list);
+  let timer;
+  const applyFilter = () => {
+    clearTimeout(timer);
+    if (!filter.isConnected) return;
+    amendRoute({filter: filter.value});
+    table.draw();
+  };
   const filter = h('input', {
     id: 'filter', type: 'search', value: route().filter, placeholder: 'Filter by name',
     'aria-label': 'Filter by name',
     oninput() {
-      amendRoute({filter: filter.value});
-      table.draw();
+      clearTimeout(timer);
+      timer = setTimeout(applyFilter, TYPING_PAUSE_MS);
     },
     onkeydown(event) {
       if (event.key !== 'Enter' && event.key !== 'ArrowDown') return;
       event.preventDefault();
+      event.stopPropagation();
+      applyFilter();
       const first = table.holder.querySelector('tbody a');
       if (event.key === 'Enter') first?.click();
       else first?.focus();

@@ -147,7 +147,8 @@ class SourceView {
     if (state === 'open') return null;
     return this.columns.filter(name => line.tallies[name]?.covered < line.tallies[name]?.total)
         .map(name => h(this.criteria.includes(name) ? 'span' : 'span.quiet',
-                       `${name} ${fraction(line.tallies[name])}`));
+                       `${name} ${fraction(line.tallies[name])}`,
+                       line.tallies[name].unmeasured > 0 && '?'));
   }
 
   row(number) {
