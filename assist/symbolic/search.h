@@ -1,0 +1,50 @@
+/* Looks for tests that cover open obligations, by symbolic execution. */
+#ifndef ASSIST_SYMBOLIC_SEARCH_H
+#define ASSIST_SYMBOLIC_SEARCH_H
+
+#include "assist/symbolic/subject.h"
+#include "assist/symbolic/test_case.h"
+#include "report/obligations.h"
+
+enum search_order { SEARCH_DIRECTED, SEARCH_DEPTH_FIRST, SEARCH_BREADTH_FIRST, SEARCH_RANDOM };
+
+struct candidate {
+  const struct test_case *test; /* copy it to keep it */
+  const GArray *edges;          /* uint32_t: the edges it should take, with NONE after each call */
+  const bool *expected; /* by obligation: it should be covered once this and the earlier have run */
+};
+
+/* Runs a candidate against the real code, and sets covered[i] for each of the request's obligations
+   that is now covered. Returns false if the run earned nothing, as after a crash. A candidate may
+   bring only the first vector of an MC/DC pair, so keep each one that ran. */
+typedef bool candidate_runner(const struct candidate *candidate, bool *covered, void *data);
+
+struct search_request {
+  struct subject subject;
+  const struct obligation *obligations; /* open, and not proved infeasible */
+  uint32_t obligation_count;
+
+  const bool *is_stubbed; /* by symbol; NULL: what is neither defined, built in nor the system's */
+  bool has_registers;     /* a test can set ROOT_REGISTER places */
+  bool has_successive_reads; /* it can give each read of a volatile its own value */
+
+  enum search_order order;
+  uint32_t seed;
+  double seconds;  /* turned into a count of steps, so that a seed always gives the same tests */
+  gint64 deadline; /* a backstop in g_get_monotonic_time, or 0 */
+
+  candidate_runner *run;
+  void *data;
+};
+
+struct search_result {
+  uint32_t paths, queries, candidates;
+  bool met_deadline;              /* so another search may go differently */
+  struct unsupported unsupported; /* the first that was met */
+};
+
+/* Returns when all is covered, no path is left or the budget is spent. Candidates meet the
+   assumptions and have no undefined behaviour that the search can see. */
+struct search_result search_tests(const struct search_request *request);
+
+#endif
