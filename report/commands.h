@@ -7,5 +7,6 @@ int command_check(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_justify(int argc, char **argv);
 int command_crosscheck(int argc, char **argv);
+int command_qualify(int argc, char **argv);
 
 #endif

@@ -22,6 +22,7 @@ static const struct {
     {"import", command_import, "Take runs from a firmware's log or a debugger's dump"},
     {"merge", command_merge, "Combine run files into one"},
     {"crosscheck", command_crosscheck, "Compare the coverage with gcov's"},
+    {"qualify", command_qualify, "Validate the tool with your compiler, options and target"},
 #define ASSIST_ROW(name, summary) {#name, command_assist, summary},
     ASSIST_COMMANDS(ASSIST_ROW)};
 

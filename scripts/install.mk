@@ -27,3 +27,8 @@ $(BUILD)/loader.so: $(BUILD)/plugin/loader/loader.o
 # After `all`, because the help of some commands comes from another executable.
 $(BUILD)/structcov.1: all
 	scripts/manual/write $(BUILD)/structcov >$@
+
+# `structcov qualify` looks for its suite beside itself, and else where `install` puts it.
+all: | $(BUILD)/validation
+$(BUILD)/validation:
+	@mkdir -p $(@D) && ln -sfn '$(CURDIR)/testsuite' $@

@@ -26,7 +26,11 @@ static const struct {
     [CLASS_OTHER_RUNS] = {"other-runs", "gcov counts failed tests, and loses unfinished runs"},
     [CLASS_DEAD_CODE] = {"dead-code",
                          "GCC deleted a statement that cannot run from a line that did"},
-    [CLASS_MASKED_IN_LOOP] = {"masked-in-loop", "gcov credits a masked condition of a loop"},
+    [CLASS_STRAIGHT_RUN] = {"straight-run",
+                            "gcov counts 0 for the first line of a node, yet counts the next"},
+    [CLASS_SHARED_RETURN] = {"shared-return",
+                             "GCC merged several returns, and gcov counts them on one line"},
+    [CLASS_MASKED_CREDIT] = {"masked-credit", "gcov credits a value that occurred, but was masked"},
 };
 
 static bool is_uncompared(enum finding_class class) {

@@ -56,11 +56,10 @@ static void find_partner(struct claim *claim, const struct gcov_counts *gcov, GH
   }
 }
 
-/* gcov credits all that we do, and otherwise only values that did occur. */
-static bool is_masked_in_loop(const struct claim *claim) {
-  enum decision_kind kind = claim->decision->kind;
-  bool holds = (kind == DECISION_WHILE || kind == DECISION_FOR || kind == DECISION_DO) &&
-               claim->decision->condition_count > 1;
+/* gcov credits all that we do, and otherwise only values that did occur. Its masking goes
+   wrong where blocks lie between the conditions, as in a loop or with our probes. */
+static bool is_masked_credit(const struct claim *claim) {
+  bool holds = true;
   for (int value = 0; value < 2; value++) {
     uint64_t theirs = seen_by(claim->partner, value);
     holds &= !(claim->unmasked[value] & ~theirs) && !(theirs & ~claim->evaluated[value]);
@@ -75,7 +74,7 @@ static enum finding_class classify(const struct claim *claim) {
     return CLASS_NO_DECISION;
   if (agrees(claim, claim->partner))
     return CLASS_AGREEMENT;
-  return is_masked_in_loop(claim) ? CLASS_MASKED_IN_LOOP : CLASS_DISAGREEMENT;
+  return is_masked_credit(claim) ? CLASS_MASKED_CREDIT : CLASS_DISAGREEMENT;
 }
 
 static char *describe(const struct claim *claim) {

@@ -18,7 +18,9 @@ enum finding_class {
   /* Known differences. */
   CLASS_OTHER_RUNS,
   CLASS_DEAD_CODE,
-  CLASS_MASKED_IN_LOOP,
+  CLASS_STRAIGHT_RUN,
+  CLASS_SHARED_RETURN,
+  CLASS_MASKED_CREDIT,
   CLASS_COUNT
 };
 

@@ -9,7 +9,9 @@ struct line {
   const struct source_file *file;
   uint32_t number;
   bool has_statement, has_run, is_unmeasured;
-  bool has_open_statement, has_constant;
+  bool has_open_statement, has_dead_code;
+  bool has_return_like_another; /* it has a return, and its function was left by another */
+  uint32_t straight_until;      /* the last line of a visited node that begins here */
 };
 
 struct survey {
@@ -50,22 +52,73 @@ static void note_obligation(const struct obligation *obligation, void *data) {
   }
 }
 
+static void note_returns(struct survey *survey) {
+  const struct function *function = survey->observation->function;
+  bool was_left = false;
+  for (uint32_t e = 0; e < function->exit_count; e++)
+    was_left |= is_proved(witness_at(survey->observation, &function->exits[e].reached));
+  for (uint32_t e = 0; e < function->exit_count; e++)
+    line_at(survey, function->exits[e].at)->has_return_like_another |= was_left;
+}
+
+/* Returns whether a path from the entry leads to each node; free it with g_free. */
+static bool *reachable_nodes(const struct function *function) {
+  bool *is_reachable = g_new0(bool, function->node_count + 1);
+  is_reachable[0] = true;
+  for (bool has_grown = true; has_grown;) {
+    has_grown = false;
+    for (uint32_t e = 0; e < function->edge_count; e++) {
+      const struct flow_edge *edge = &function->edges[e];
+      if (is_reachable[edge->from] && !is_reachable[edge->to])
+        has_grown = is_reachable[edge->to] = true;
+    }
+  }
+  return is_reachable;
+}
+
+static void note_nodes(struct survey *survey) {
+  const struct function *function = survey->observation->function;
+  g_autofree bool *is_reachable = reachable_nodes(function);
+  for (uint32_t n = 0; n < function->node_count; n++) {
+    const struct node *node = &function->nodes[n];
+    struct line *line = line_at(survey, node->at);
+    line->has_dead_code |= !is_reachable[n];
+    if (is_proved(witness_at(survey->observation, &node->visited)))
+      line->straight_until = MAX(line->straight_until, node->last_line);
+  }
+}
+
 static void survey_function(struct survey *survey) {
   static const enum criterion criteria[] = {CRITERION_FUNCTION, CRITERION_STATEMENT, CRITERION_CALL,
                                             CRITERION_EXIT, CRITERION_CONDITION};
   for (size_t c = 0; c < G_N_ELEMENTS(criteria); c++)
     obligations_visit(survey->observation, criteria[c], note_obligation, survey);
+  note_returns(survey);
+  note_nodes(survey);
 }
 
-static enum finding_class classify(const struct line *line, const struct gcov_line *counted) {
+static bool is_next_line_counted(const struct gcov_counts *gcov, const struct line *line) {
+  for (uint32_t number = line->number + 1; number <= line->straight_until; number++) {
+    const struct gcov_line *next = gcov_line_at(gcov, line->file, number);
+    if (next)
+      return next->count > 0;
+  }
+  return false;
+}
+
+static enum finding_class classify(const struct gcov_counts *gcov, const struct line *line,
+                                   const struct gcov_line *counted) {
   if (line->is_unmeasured)
     return CLASS_UNMEASURED;
   if (!counted)
     return CLASS_NO_CODE;
-  if (line->has_run != (counted->count > 0))
-    return CLASS_DISAGREEMENT;
+  if (line->has_run && counted->count == 0)
+    return is_next_line_counted(gcov, line) ? CLASS_STRAIGHT_RUN : CLASS_DISAGREEMENT;
+  if (!line->has_run && counted->count > 0)
+    return line->has_return_like_another && counted->has_unexecuted_block ? CLASS_SHARED_RETURN
+                                                                          : CLASS_DISAGREEMENT;
   if (line->has_run && line->has_open_statement && !counted->has_unexecuted_block)
-    return CLASS_DISAGREEMENT;
+    return line->has_dead_code ? CLASS_DEAD_CODE : CLASS_DISAGREEMENT;
   return CLASS_AGREEMENT;
 }
 
@@ -86,7 +139,7 @@ void compare_lines(struct comparison *comparison) {
     if (!line->has_statement)
       continue;
     const struct gcov_line *counted = gcov_line_at(comparison->gcov, line->file, line->number);
-    enum finding_class class = classify(line, counted);
+    enum finding_class class = classify(comparison->gcov, line, counted);
     add_finding(comparison, SUBJECT_LINE, class, line->file, line->number,
                 counted && class != CLASS_AGREEMENT ? describe(line, counted) : NULL);
   }
