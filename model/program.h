@@ -63,6 +63,7 @@ struct program_symbol {
   uint32_t initial;  /* the expression that initialises static storage, or NONE */
   bool is_defined;   /* in this unit */
   bool is_public;    /* other units can name it */
+  bool is_weak;      /* another unit may replace it */
   bool is_address_taken, is_system;
   bool is_built_in, never_returns, returns_twice;
   bool is_pure; /* a function that writes no memory */
@@ -162,6 +163,7 @@ struct program_target {
   bool is_big_endian;
   bool overflow_wraps;       /* -fwrapv */
   bool has_excess_precision; /* x87 */
+  bool has_loose_floats;     /* -ffinite-math-only or -funsafe-math-optimizations */
 };
 
 #define PROGRAM_ARRAYS(X)                                                                          \

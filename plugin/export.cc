@@ -278,7 +278,8 @@ void finish_export(const char *path) {
        targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT) !=
                FLT_EVAL_METHOD_PROMOTE_TO_FLOAT &&
            targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT) !=
-               FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16}};
+               FLT_EVAL_METHOD_PROMOTE_TO_FLOAT16,
+       flag_finite_math_only || flag_unsafe_math_optimizations}};
   const auto &text = trees->text;
   const auto &types = trees->types;
   const auto &members = trees->members;

@@ -152,6 +152,7 @@ uint32_t tree_exporter::symbol_of(tree declaration) {
     symbol.is_address_taken = TREE_ADDRESSABLE(declaration);
     symbol.is_public = TREE_PUBLIC(declaration);
     symbol.is_defined = !DECL_EXTERNAL(declaration);
+    symbol.is_weak = VAR_OR_FUNCTION_DECL_P(declaration) && DECL_WEAK(declaration);
     if (symbol.is_public)
       symbol.link_name = text_of(
           targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration))));
