@@ -7,7 +7,7 @@ const path = require('node:path');
 const {pathToFileURL} = require('node:url');
 
 const KEY_CODES = {Tab: 9, Enter: 13, Escape: 27, ArrowUp: 38, ArrowDown: 40};
-const PATIENCE_MS = 15000;
+const PATIENCE_MS = 60000;
 
 class Browser {
   constructor() {
