@@ -29,6 +29,6 @@ $(BUILD)/structcov.1: all
 	scripts/manual/write $(BUILD)/structcov >$@
 
 # `structcov qualify` looks for its suite beside itself, and else where `install` puts it.
-all: | $(BUILD)/validation
+$(BUILD)/structcov: | $(BUILD)/validation
 $(BUILD)/validation:
 	@mkdir -p $(@D) && ln -sfn '$(CURDIR)/testsuite' $@

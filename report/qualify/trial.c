@@ -64,7 +64,8 @@ static bool compile(struct trial *trial, bool has_plugin, const char *source, co
 static bool compile_driver(struct trial *trial, bool has_plugin, const char *object) {
   g_autofree char *source = g_build_filename(trial->suite->folder, DRIVER_FILE, NULL);
   g_autofree char *output = g_strconcat("-DWRITE_BYTE=", trial->toolchain->write_byte, NULL);
-  return compile(trial, has_plugin, source, object, (char *[]){output, "-w", NULL});
+  char *exclusion = has_plugin ? "-fplugin-arg-structcov-exclude=" DRIVER_FILE : NULL;
+  return compile(trial, has_plugin, source, object, (char *[]){output, "-w", exclusion, NULL});
 }
 
 static bool build(struct trial *trial, bool has_plugin, char *const *more_flags) {

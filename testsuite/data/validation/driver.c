@@ -4,9 +4,6 @@
 int structcov_case(int count, char **arguments);
 void WRITE_BYTE(char byte);
 
-#ifdef __STRUCTCOV__
-__attribute__((no_structcov))
-#endif
 int main(void) {
   static char name[] = "case";
   static char *arguments[] = {name, 0};
