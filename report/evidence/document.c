@@ -18,7 +18,6 @@ bool evidence_document(GString *output, struct evidence *evidence, GError **erro
   put_text(xml, "tool", EVIDENCE_TOOL);
   put_text(xml, "title", evidence->title);
   put_time(xml, "date", evidence->date);
-  put_flag(xml, "brief", evidence->is_brief);
   bool is_written = write_parts(evidence, error);
   xml_writer_finish(xml);
   return is_written;

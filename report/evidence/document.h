@@ -17,8 +17,10 @@ struct evidence {
   const struct figures *figures;
   const GArray *profiles; /* struct profile */
   const char *title;
-  int64_t date;  /* seconds since 1970 */
-  bool is_brief; /* list no open or unmeasured obligation that is outside the targets */
+  int64_t date; /* seconds since 1970 */
+  /* Whether to list the open and unmeasured obligations outside the targets. With neither, they
+     are listed unless there are too many to print. */
+  bool is_brief, is_full;
 
   /* Set by evidence_document. */
   xmlTextWriter *xml;

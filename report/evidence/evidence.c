@@ -18,6 +18,8 @@ const char *evidence_option_given(void) {
     return evidence_options.asil ? "--asil" : "--dal";
   if (evidence_options.title)
     return "--title";
+  if (evidence_options.is_full)
+    return "--full";
   return evidence_options.is_brief ? "--brief" : NULL;
 }
 
@@ -51,7 +53,8 @@ static GString *make_document(const struct project *project, const struct figure
                               .figures = figures,
                               .profiles = profiles,
                               .title = evidence_options.title ? evidence_options.title : folder,
-                              .is_brief = evidence_options.is_brief};
+                              .is_brief = evidence_options.is_brief,
+                              .is_full = evidence_options.is_full};
   g_autoptr(GString) document = g_string_new(NULL);
   bool is_made =
       gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&

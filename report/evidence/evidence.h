@@ -7,7 +7,7 @@
 /* The options of `structcov report` that only the evidence obeys. */
 extern struct evidence_options {
   char *asil, *dal, *title;
-  gboolean is_brief;
+  gboolean is_brief, is_full;
 } evidence_options;
 
 /* clang-format off */
@@ -19,7 +19,9 @@ extern struct evidence_options {
   {"title", 0, 0, G_OPTION_ARG_FILENAME, (void *)&evidence_options.title, \
    "What the evidence is about (default: the project's folder)", "TEXT"}, \
   {"brief", 0, 0, G_OPTION_ARG_NONE, &evidence_options.is_brief, \
-   "In the evidence, only count the gaps under criteria that are no target", NULL}
+   "In the evidence, only count the gaps under criteria that are no target", NULL}, \
+  {"full", 0, 0, G_OPTION_ARG_NONE, &evidence_options.is_full, \
+   "In the evidence, list those gaps even if there are over 10,000", NULL}
 /* clang-format on */
 
 /* Returns the name of one of them that was given, or NULL. */

@@ -5,6 +5,9 @@
 #include "report/justify/justifications.h"
 #include "report/notes.h"
 
+/* Some hundreds of printed pages. */
+#define MAX_GAPS_OUTSIDE_TARGETS 10000
+
 /* Criteria share obligations, and each is listed once. */
 struct gap {
   struct obligation obligation;
@@ -16,6 +19,7 @@ struct gap {
 struct listing {
   const struct evidence *evidence;
   GHashTable *numbers; /* of each struct justification *, from 1 */
+  bool is_brief;
   enum criterion criterion;
   GHashTable *by_key;
   GPtrArray *gaps;
@@ -34,7 +38,7 @@ static void collect_gap(const struct obligation *obligation, void *data) {
   struct listing *listing = data;
   bool is_target = listing->evidence->is_target[listing->criterion];
   if (obligation->status == OBLIGATION_COVERED ||
-      (listing->evidence->is_brief && !is_target && obligation->status != OBLIGATION_JUSTIFIED))
+      (listing->is_brief && !is_target && obligation->status != OBLIGATION_JUSTIFIED))
     return;
   g_autofree char *identity = obligation_identity(obligation);
   g_autofree char *key =
@@ -97,12 +101,12 @@ static void write_note(xmlTextWriter *xml, const struct note *note) {
 static void write_gaps_of(struct listing *listing, const struct source_function *source) {
   const struct evidence *evidence = listing->evidence;
   g_autoptr(Observation) observation = observe(source, evidence->project->hits);
-  g_autoptr(GHashTable) by_key = listing->by_key =
-      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  listing->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) gaps = listing->gaps = g_ptr_array_new_with_free_func(free_gap);
   for (listing->criterion = 0; listing->criterion < CRITERION_COUNT; listing->criterion++)
     if (criterion_is_in(listing->criterion, evidence->project->groups))
       obligations_visit(observation, listing->criterion, collect_gap, listing);
+  g_hash_table_unref(listing->by_key);
   g_ptr_array_sort(gaps, compare_gaps);
   g_autoptr(GArray) notes = notes_of(observation->function);
   if (gaps->len == 0 && notes->len == 0)
@@ -132,15 +136,27 @@ static void write_justification(xmlTextWriter *xml, const struct justification *
   element_close(xml);
 }
 
+static bool has_too_many_gaps(const struct evidence *evidence) {
+  uint64_t count = 0;
+  for (enum criterion c = 0; c < CRITERION_COUNT; c++) {
+    const struct tally *tally = &evidence->figures->totals.of[c];
+    if (!evidence->is_target[c])
+      count += tally->total - tally->covered - tally->justified;
+  }
+  return count > MAX_GAPS_OUTSIDE_TARGETS;
+}
+
 void write_gaps(const struct evidence *evidence) {
   const struct project *project = evidence->project;
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  bool is_brief = evidence->is_brief || (!evidence->is_full && has_too_many_gaps(evidence));
   element_open(evidence->xml, "gaps");
+  put_flag(evidence->xml, "brief", is_brief);
   for (unsigned j = 0; j < project->justifications->len; j++) {
     g_hash_table_insert(numbers, project->justifications->pdata[j], GUINT_TO_POINTER(j + 1));
     write_justification(evidence->xml, project->justifications->pdata[j], j + 1);
   }
-  struct listing listing = {.evidence = evidence, .numbers = numbers};
+  struct listing listing = {.evidence = evidence, .numbers = numbers, .is_brief = is_brief};
   for (unsigned f = 0; f < project->functions->len; f++)
     write_gaps_of(&listing, project_function(project, f));
   element_close(evidence->xml);

@@ -601,7 +601,7 @@
     <h2 id="b">Annex B: gaps outside the targets</h2>
     <p>
       <xsl:text>These obligations of the supporting criteria decide no verdict.</xsl:text>
-      <xsl:if test="@brief = 'true'"> <b> This is the brief form: it lists only the justified, and section 1 counts the rest.</b></xsl:if>
+      <xsl:if test="gaps/@brief = 'true'"> <b> This is the brief form: it lists only the justified, and section 1 counts the rest.</b></xsl:if>
     </p>
     <xsl:apply-templates select="gaps" mode="table"><xsl:with-param name="target" select="'false'"/></xsl:apply-templates>
     <h2 id="c">Annex C: notes</h2>

@@ -109,7 +109,7 @@ static void parse(struct reading *reading, const char *text, char separator) {
   reading->table = g_new0(struct table, 1);
   reading->table->rows = g_array_new(false, false, sizeof(struct table_row));
   g_array_set_clear_func(reading->table->rows, clear_row);
-  g_autoptr(GPtrArray) cells = reading->cells = g_ptr_array_new_with_free_func(g_free);
+  reading->cells = g_ptr_array_new_with_free_func(g_free);
   struct csv_parser parser;
   csv_init(&parser, CSV_REPALL_NL);
   csv_set_delim(&parser, (unsigned char)separator);
@@ -127,6 +127,7 @@ static void parse(struct reading *reading, const char *text, char separator) {
     REFUSE(&reading->error, "%s:%u: a quote opens in this row and never closes", reading->path,
            reading->row_line);
   csv_free(&parser);
+  g_ptr_array_unref(reading->cells);
 }
 
 static bool has_better_header(const struct reading *a, const struct reading *b) {

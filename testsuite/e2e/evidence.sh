@@ -5,7 +5,7 @@
 # shellcheck source=testsuite/data/evidence/lib.sh
 . "$ROOT/testsuite/data/evidence/lib.sh"
 
-build_brake
+build_brake -O2
 pass parked coasting skidding aquaplaning
 assert_status 2 structcov report --format=evidence
 assert_contains "$STDERR" 'needs a level'
@@ -113,3 +113,15 @@ assert_xml 'boot vendor.c' 'concat(//unmeasured-function/@function, " ", //exclu
 assert_page 'counts; did not finish' '//tr[td[1]="aborts"]/td[5]'
 assert_page 'left out: the test failed' '//tr[td[1]="disarmed"]/td[5]'
 assert_lists_complete
+
+# Past what can be printed, the gaps outside the targets are only counted, and the page says so.
+enter large
+for ((f = 0; f < 10; f++)); do
+  echo "int f$f(int a, int b) { $(printf 'if (b & %d) g();' {1..9}) return a + b; }"
+done | sed '1i void g(void);' >large.c
+covcc -c large.c
+evidence --asil D
+assert_xml 'true 0' 'concat(//gaps/@brief, " ", count(//gaps//obligation[@target="false"]))'
+assert_contains "$(<evidence.html)" 'This is the brief form'
+structcov report --format=evidence-xml --asil D --full -o evidence.xml 2>/dev/null
+assert_xml true 'count(//gaps//obligation[@criteria="all-du-paths"]) > 10000'

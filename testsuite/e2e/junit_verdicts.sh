@@ -6,7 +6,7 @@
 . "$ROOT/testsuite/data/evidence/lib.sh"
 require cmake ctest meson pytest-3
 
-build_brake
+build_brake -O2
 # Only the test that fails or is skipped reaches the statement that eases the pressure.
 cat >try <<END
 #!/bin/sh

@@ -5,7 +5,7 @@
 # shellcheck source=testsuite/data/evidence/lib.sh
 . "$ROOT/testsuite/data/evidence/lib.sh"
 
-build_brake
+build_brake -O2
 pass parked coasting brake/skidding aquaplaning generated/high-speed
 cp "$ROOT/testsuite/data/evidence/requirements.csv" clean.csv
 evidence --asil D --requirements clean.csv
