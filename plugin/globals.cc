@@ -41,7 +41,11 @@ tree declare_word(const char *name, tree variable) {
   if (TREE_PUBLIC(variable)) {
     TREE_PUBLIC(word) = true;
     DECL_WEAK(word) = true;
-    DECL_VISIBILITY(word) = DECL_VISIBILITY(variable);
+    /* -fvisibility does not hide what a unit only declares. */
+    if (DECL_EXTERNAL(variable) && !DECL_VISIBILITY_SPECIFIED(variable))
+      DECL_VISIBILITY(word) = VISIBILITY_DEFAULT;
+    else
+      DECL_VISIBILITY(word) = DECL_VISIBILITY(variable);
   }
   if (DECL_THREAD_LOCAL_P(variable))
     set_decl_tls_model(word, decl_default_tls_model(word));
