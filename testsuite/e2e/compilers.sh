@@ -49,6 +49,7 @@ check_hosted() {
 check_newest() {
   check_hosted
   bash "$ROOT/testsuite/e2e/cases.sh" "$ROOT/testsuite/data/builds/c2y.c"
+  GCOV=${TARGET_CC%gcc}gcov CONDITION_COVERAGE=-fcondition-coverage bash "$ROOT/testsuite/e2e/crosscheck.sh"
 }
 
 check_firmware() {
