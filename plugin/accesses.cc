@@ -1,6 +1,5 @@
 #include "plugin/accesses.h"
 
-#include "plugin/decisions.h"
 #include "plugin/markers.h"
 #include "plugin/objects.h"
 
@@ -32,8 +31,10 @@ passing passing_to(tree call, unsigned argument) {
   const attr_access *access = accesses.get(int(argument));
   bool only_writes =
       (access && access->mode == access_write_only && access->ptrarg == argument) ||
-      (argument == 0 && is_named(function, {"memset", "memcpy", "memmove", "__memset_chk",
-                                            "__memcpy_chk", "__memmove_chk"})) ||
+      (argument == 0 &&
+       is_named(function, {"memset", "memcpy", "memmove", "__memset_chk", "__memcpy_chk",
+                           "__memmove_chk", "__atomic_store", "__atomic_store_1",
+                           "__atomic_store_2", "__atomic_store_4", "__atomic_store_8"})) ||
       (!parameter &&
        is_named(function, {"scanf", "fscanf", "sscanf", "wscanf", "fwscanf", "swscanf"}));
   return {!only_writes, true};
@@ -265,7 +266,6 @@ void access_marker::mark(tree &expression, bool is_used) {
     return;
   location_t outer = m_at;
   m_at = EXPR_LOC_OR_LOC(expression, m_at);
-  expression = with_both_arms(expression);
   mark_by_kind(expression, is_used);
   m_at = outer;
 }

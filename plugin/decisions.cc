@@ -106,13 +106,6 @@ tree as_conditional(tree expression) {
                     code == TRUTH_ANDIF_EXPR ? build_zero_cst(type) : right);
 }
 
-/* Anything more may be the rest of the expression, which the front end moves behind the comma. */
-bool is_plain_read(tree expression) {
-  while (CONVERT_EXPR_P(expression) || TREE_CODE(expression) == NON_LVALUE_EXPR)
-    expression = TREE_OPERAND(expression, 0);
-  return (DECL_P(expression) || REFERENCE_CLASS_P(expression)) && !TREE_SIDE_EFFECTS(expression);
-}
-
 int gimplify_expression(tree *expression, gimple_seq *before, gimple_seq *after) {
   if (is_shield(*expression)) {
     *expression = TREE_OPERAND(*expression, 0);
@@ -127,19 +120,6 @@ int gimplify_expression(tree *expression, gimple_seq *before, gimple_seq *after)
 }
 
 } // namespace
-
-tree with_both_arms(tree expression) {
-  bool is_negated = false;
-  tree call = TREE_CODE(expression) == COMPOUND_EXPR
-                  ? tested_decision(TREE_OPERAND(expression, 0), is_negated)
-                  : NULL_TREE;
-  if (!call || decision_of(mark_of(call)).kind != model::DECISION_SELECT ||
-      !is_plain_read(TREE_OPERAND(expression, 1)))
-    return expression;
-  tree arm = TREE_OPERAND(expression, 1);
-  return build3_loc(EXPR_LOCATION(expression), COND_EXPR, TREE_TYPE(expression), call, arm,
-                    unshare_expr(arm));
-}
 
 void gimplify_marked_function(tree function) {
   front_end_gimplifier = lang_hooks.gimplify_expr;

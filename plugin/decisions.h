@@ -7,10 +7,6 @@
 
 #include "plugin/gcc.h"
 
-/* The front end folds  c ? x : x  to  c, x.  Returns that as written, and anything else as it is.
- */
-tree with_both_arms(tree expression);
-
 void gimplify_marked_function(tree function);
 
 #endif

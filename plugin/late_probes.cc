@@ -157,11 +157,18 @@ tree declare_placeholder() {
   return function;
 }
 
+/* It would move a load that faults behind the probes of later statements. */
+void skip_sinking(void *is_run, void *) {
+  if (placeholder && strncmp(current_pass->name, "sink", strlen("sink")) == 0)
+    *static_cast<bool *>(is_run) = false;
+}
+
 } // namespace
 
 void register_late_pass(const char *plugin_name) {
   static register_pass_info position = {new late_pass, "optimized", 1, PASS_POS_INSERT_BEFORE};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+  register_callback(plugin_name, PLUGIN_OVERRIDE_GATE, skip_sinking, nullptr);
 }
 
 bool are_probes_late() { return !flag_generate_lto && !STRUCTCOV_BARE_METAL; }

@@ -92,6 +92,15 @@ tree shield(tree value) {
   return build1_loc(EXPR_LOCATION(value), PAREN_EXPR, TREE_TYPE(value), value);
 }
 
+/* The front end would fold  c ? x : x  to  c, x.  A constant has to stay one: it may be a null
+ * pointer. */
+tree keep_arm_apart(location_t at, tree arm, const model::decision &decision) {
+  if (decision.is_constant || arm == error_mark_node || TREE_SIDE_EFFECTS(arm) ||
+      VOID_TYPE_P(TREE_TYPE(arm)) || TREE_CONSTANT(c_fully_fold(arm, true, nullptr)))
+    return arm;
+  return build_compound_expr(at, build_event(at, EVENT_ARM), arm);
+}
+
 tree resolve_marker(location_t at, tree function, vec<tree, va_gc> *arguments) {
   if (function != marker)
     return NULL_TREE;
@@ -101,6 +110,8 @@ tree resolve_marker(location_t at, tree function, vec<tree, va_gc> *arguments) {
     return resolve_decision(at, index, *arguments);
   case model::MARK_KEPT_VALUE:
     return kept_value;
+  case model::MARK_LAST_ARM:
+    return keep_arm_apart(at, (*arguments)[1], decision_of(mark_at(mark_at(index).index)));
   case model::MARK_BIT_FIELD:
     return shield((*arguments)[1]);
   case model::MARK_CLOSING_BRACE:

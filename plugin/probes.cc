@@ -52,7 +52,7 @@ class inserter final : statement_sink {
 public:
   inserter(const model::plan &plan, const model::body &body, const model::code &code)
       : m_plan(plan), m_body(body), m_code(code) {}
-  void add(const model::action &action, gbind *scope);
+  void add(const model::action &action, const anchor &where);
   void insert_at(anchor &where);
 
 private:
@@ -74,17 +74,17 @@ private:
   const model::body &m_body;
   const model::code &m_code;
   gimple_seq m_sequence = nullptr;
-  gbind *m_scope = nullptr;
+  const anchor *m_where = nullptr;
   uint32_t m_scratch_count = 0;
   std::map<std::tuple<gbind *, variable_kind, uint32_t, tree>, tree> m_variables;
   std::map<uint32_t, tree> m_tables;
 };
 
 tree inserter::variable(variable_kind kind, uint32_t index, tree type) {
-  tree &variable = m_variables[{m_scope, kind, index, type}];
+  tree &variable = m_variables[{m_where->scope, kind, index, type}];
   if (!variable) {
     variable = create_tmp_var_raw(type);
-    declare_in_scope(variable, m_scope);
+    declare_in_scope(variable, m_where->scope);
     /* longjmp restores machine registers to what they were at setjmp. */
     TREE_THIS_VOLATILE(variable) = kind == REGISTER && m_code.returns_twice;
     TREE_SIDE_EFFECTS(variable) = TREE_THIS_VOLATILE(variable);
@@ -101,6 +101,8 @@ tree inserter::compute(tree_code operation, tree left, tree right, tree type) {
 }
 
 tree inserter::read(uint32_t source) {
+  if (source == SOURCE_OUTCOME)
+    return compute(NOP_EXPR, gimple_call_arg(gsi_stmt(m_where->statement)->prev, 2));
   tree value = variable(REGISTER, source, sizetype);
   return TREE_THIS_VOLATILE(value) ? compute(VAR_DECL, value) : value;
 }
@@ -154,8 +156,8 @@ void inserter::add_tag_action(const model::action &action) {
   emit(gimple_build_assign(word, build_int_cst(TREE_TYPE(word), tag)));
 }
 
-void inserter::add(const model::action &action, gbind *scope) {
-  m_scope = scope;
+void inserter::add(const model::action &action, const anchor &where) {
+  m_where = &where;
   m_scratch_count = 0;
   switch (action.kind) {
   case model::ACTION_PROBE:
@@ -217,7 +219,7 @@ void insert_probes(const model::plan &plan, const model::body &body, const model
     anchor &where = on_arc != walked.arc_anchors.end()
                         ? on_arc->second
                         : walked.anchors[model::instruction_at(&code, action->instruction)->anchor];
-    inserter.add(*action, where.scope);
+    inserter.add(*action, where);
     if (a + 1 == plan.actions->len || action[1].instruction != action->instruction ||
         action[1].arc != action->arc)
       inserter.insert_at(where);

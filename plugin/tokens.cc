@@ -27,6 +27,19 @@ bool is_typedef(tree name) {
   return declaration && TREE_CODE(declaration) == TYPE_DECL;
 }
 
+/* By the names that the user wrote, which every compiler and target agree on. */
+std::string spelling_of(tree type) {
+  std::string text =
+      std::string(TYPE_READONLY(type) ? " const" : "") + (TYPE_VOLATILE(type) ? " volatile" : "");
+  if (tree name = TYPE_IDENTIFIER(type))
+    return text + " " + IDENTIFIER_POINTER(name);
+  if (TREE_CODE(type) == FUNCTION_TYPE)
+    for (tree parameter = TYPE_ARG_TYPES(type); parameter; parameter = TREE_CHAIN(parameter))
+      text += "," + spelling_of(TREE_VALUE(parameter));
+  return TREE_TYPE(type) && !INTEGRAL_TYPE_P(type) ? text + "(" + spelling_of(TREE_TYPE(type)) + ")"
+                                                   : text;
+}
+
 /* Reads up to the brace that closes the body, or to the end of the file. */
 void read_body() {
   original.clear();
@@ -199,17 +212,26 @@ void note_type(tree type) {
 bool mark_body(tree function) {
   location_t at = DECL_SOURCE_LOCATION(function);
   g_autoptr(GPtrArray) parameters = g_ptr_array_new();
-  for (auto [name, declared_at] : recent_parameters)
-    if (is_typedef(name) && linemap_location_before_p(line_table, at, declared_at))
+  std::string signature = spelling_of(TREE_TYPE(function));
+  for (auto [name, declared_at] : recent_parameters) {
+    if (!linemap_location_before_p(line_table, at, declared_at))
+      continue;
+    signature += std::string(" ") + IDENTIFIER_POINTER(name);
+    if (is_typedef(name))
       g_ptr_array_add(parameters, const_cast<char *>(IDENTIFIER_POINTER(name)));
+  }
   recent_parameters.clear();
 
   current_function_decl = function; /* for the heading of the preprocessor's errors */
   read_body();
   current_function_decl = NULL_TREE;
   describe_tokens();
-  model::function_text text = {IDENTIFIER_POINTER(DECL_NAME(function)), place_of(at), tokens.data(),
-                               uint32_t(tokens.size()), parameters};
+  model::function_text text = {IDENTIFIER_POINTER(DECL_NAME(function)),
+                               signature.c_str(),
+                               place_of(at),
+                               tokens.data(),
+                               uint32_t(tokens.size()),
+                               parameters};
   g_autoptr(GArray) pieces = model::mark_function(&structcov.marking, &text);
   write_pieces(pieces);
   GPtrArray *bodies = structcov.marking.bodies;

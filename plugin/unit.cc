@@ -45,6 +45,16 @@ const char *reason_not_to_probe(tree function) {
   return lookup_attribute("naked", DECL_ATTRIBUTES(function)) ? "it is naked" : nullptr;
 }
 
+model::plan_purpose purpose_of(tree function) {
+  if (structcov.export_path)
+    return model::PLAN_EDGE_NAMES;
+  if (reason_not_to_probe(function))
+    return model::PLAN_NOTHING;
+  return opt_for_fn(function, optimize) && !opt_for_fn(function, optimize_size)
+             ? model::PLAN_FAST_PROBES
+             : model::PLAN_SMALL_PROBES;
+}
+
 /* Without optimisation GCC may never look at an inline definition, and then insists that it has no
    GIMPLE. Such a definition is not emitted, so calling it optimised only gets it looked at. */
 void have_inline_definition_analysed(tree function) {
@@ -63,9 +73,7 @@ model::function instrument(const marked_function &marked) {
   walked_function walked = walk_function(marked.declaration, *marked.body, *marked.code);
   const char *reason = reason_not_to_probe(marked.declaration);
   model::plan plan = model::plan_function(structcov.unit, marked.body, marked.code,
-                                          structcov.export_path ? model::PLAN_EDGE_NAMES
-                                          : reason              ? model::PLAN_NOTHING
-                                                                : model::PLAN_PROBES);
+                                          purpose_of(marked.declaration));
   insert_probes(plan, *marked.body, *marked.code, walked);
   if (structcov.export_path)
     export_function(marked.declaration, marked.body->function.fingerprint);

@@ -36,6 +36,22 @@ bool is_intrinsic(tree function) {
   return g_str_has_suffix(header, "intrin.h") || g_str_has_prefix(header, "arm_");
 }
 
+bool is_division(const gimple *assignment) {
+  tree_code code = gimple_assign_rhs_code(assignment);
+  return (code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR) &&
+         INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(assignment)));
+}
+
+/* GCC would put off a division until its result is needed, and so run later probes before it
+   faults. This empty statement needs the result. */
+gimple *build_use(tree value) {
+  vec<tree, va_gc> *inputs = nullptr;
+  vec_safe_push(inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(2, "g")), value));
+  gasm *use = gimple_build_asm_vec("", inputs, nullptr, nullptr, nullptr);
+  gimple_asm_set_volatile(use, true);
+  return use;
+}
+
 class walker {
 public:
   walker(tree function, model::body &body, model::code &code)
@@ -247,6 +263,9 @@ void walker::walk_assignment(gimple *assignment) {
   /* A sanitizer may stop the program at any operation. */
   if (flag_sanitize || gimple_has_volatile_ops(assignment) || gimple_could_trap_p(assignment))
     add(model::OP_TRAP);
+  if (is_division(assignment) && gimple_could_trap_p(assignment) && !structcov.export_path)
+    gsi_insert_after_without_update(&m_here.statement, build_use(gimple_assign_lhs(assignment)),
+                                    GSI_NEW_STMT);
   tree base = get_base_address(gimple_assign_lhs(assignment));
   bool is_temporary = TREE_CODE(base) == SSA_NAME || (DECL_P(base) && DECL_ARTIFICIAL(base));
   if (!is_temporary && m_assert_depth == 0 && is_users(assignment))

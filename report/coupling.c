@@ -45,13 +45,6 @@ GArray *data_couplings(const struct project *project) {
   return listing.couplings;
 }
 
-static bool is_in_unit(const struct source_function *function, const struct unit *unit) {
-  for (unsigned c = 0; c < function->copy_count; c++)
-    if (function->copies[c].unit == unit)
-      return true;
-  return false;
-}
-
 /* A name means the function of the caller's own unit, or else one that is not static. */
 static const struct source_function *find_callee(const struct listing *listing, const char *name) {
   const GPtrArray *candidates = name ? g_hash_table_lookup(listing->functions_by_name, name) : NULL;

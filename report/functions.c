@@ -118,6 +118,13 @@ bool is_place_in(const struct source_function *function, struct place at,
   return line == 0 && first->files[0] == file && !first->unit->sources[at.source].sha256;
 }
 
+bool is_in_unit(const struct source_function *function, const struct unit *unit) {
+  for (unsigned c = 0; c < function->copy_count; c++)
+    if (function->copies[c].unit == unit)
+      return true;
+  return false;
+}
+
 void append_location(GString *text, const struct source_function *function, struct place at) {
   g_string_append_printf(text, "%s:%u", file_at(function, at)->name, at.line);
   if (at.column > 0)

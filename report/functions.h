@@ -47,6 +47,8 @@ static inline const char *file_name_of(const struct source_function *function) {
 bool is_place_in(const struct source_function *function, struct place at,
                  const struct source_file *file, uint32_t line);
 
+bool is_in_unit(const struct source_function *function, const struct unit *unit);
+
 /* Appends "file:line:column", without an unknown column. */
 void append_location(GString *text, const struct source_function *function, struct place at);
 

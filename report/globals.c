@@ -42,6 +42,14 @@ GHashTable *globals_link(GArray *functions) {
   return writes_by_key;
 }
 
+/* Each unit that includes a header has its own copy of the statics in it. */
+bool can_be_seen(const struct global_write *write, const struct source_function *reader) {
+  bool is_shared = write->access->declared_at.line == 0;
+  for (unsigned c = 0; c < reader->copy_count && !is_shared; c++)
+    is_shared = is_in_unit(write->function, reader->copies[c].unit);
+  return is_shared && write->function != reader;
+}
+
 witness witness_of_coupling(const struct source_function *reader, uint32_t index,
                             const struct global_write *write, const struct hits *hits) {
   uint32_t tag = GUINT32_TO_LE(write->tag);

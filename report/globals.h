@@ -14,6 +14,9 @@ struct global_write {
 /* Sets the `writes` of each struct source_function. The result owns them. */
 GHashTable *globals_link(GArray *functions);
 
+/* Whether a function other than the reader makes this write, to the very object that is read. */
+bool can_be_seen(const struct global_write *write, const struct source_function *reader);
+
 /* Returns the attempt in which the function's read `index` saw the write. */
 witness witness_of_coupling(const struct source_function *reader, uint32_t index,
                             const struct global_write *write, const struct hits *hits);

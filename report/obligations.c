@@ -253,7 +253,7 @@ static void list_couplings(const struct listing *listing) {
     const struct global_access *read = &listing->function->globals[g];
     for (uint32_t w = 0; !read->is_write && w < reader->writes[g]->len; w++) {
       const struct global_write *write = &g_array_index(reader->writes[g], struct global_write, w);
-      if (write->function != reader)
+      if (can_be_seen(write, reader))
         emit(listing, OBLIGATION_COUPLING, g, w, write->access->tag, read->at,
              witness_of_coupling(reader, g, write, listing->observation->hits));
     }

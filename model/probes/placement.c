@@ -34,6 +34,7 @@ struct placer {
   fact_id *arrival; /* for each arc, the fact that is proved just when control takes it */
   GArray **arcs_into;
   uint32_t instruction, arc; /* where actions go */
+  uint32_t obstacles;        /* the traps, calls and branches passed so far */
 };
 
 static void emit(struct placer *placer, struct action action) {
@@ -230,6 +231,30 @@ static void place_along_arc(struct placer *placer, uint32_t index, struct debt d
   place_in_block(placer, arc->to, debt);
 }
 
+/* Where each side of a test holds a probe and nothing that could stop the program, one probe before
+   it is indexed by the outcome. That leaves the compiler free to compute both sides and not branch:
+
+     if (x > max) { hit[5]; x = max; } else hit[4];         hit[4 + (x > max)]; x = MIN (x, max); */
+static void probe_before_branch(struct placer *placer, uint32_t test, uint32_t first_action) {
+  GArray *actions = placer->planner->plan.actions;
+  uint32_t found[2], count = 0;
+  for (uint32_t a = first_action; a < actions->len; a++)
+    if (BODY_ITEM(actions, action, a)->kind == ACTION_PROBE && count++ < 2)
+      found[count - 1] = a;
+  if (count != 2 || found[false] != first_action)
+    return;
+  struct action probe = *BODY_ITEM(actions, action, found[false]);
+  const struct action *other = BODY_ITEM(actions, action, found[true]);
+  if (probe.index_count > 0 || other->index_count > 0)
+    return;
+  probe.indexes[probe.index_count++] =
+      (struct probe_index){SOURCE_OUTCOME, (uint32_t)(other->value - probe.value)};
+  probe.instruction = test;
+  probe.arc = NONE;
+  g_array_remove_index(actions, found[true]);
+  *BODY_ITEM(actions, action, found[false]) = probe;
+}
+
 static void place_in_block(struct placer *placer, uint32_t index, struct debt debt) {
   const struct block *block = &placer->graph->blocks[index];
   for (uint32_t i = block->first; i <= block->last; i++) {
@@ -244,11 +269,18 @@ static void place_in_block(struct placer *placer, uint32_t index, struct debt de
     run_actions(placer, &debt, i);
     if (operation == OP_TRAP)
       pass_uncertainty(&debt);
+    placer->obstacles += operation == OP_TRAP || operation == OP_CALL;
   }
-  if (block->arc_count > 1)
+  if (block->arc_count > 1) {
     pass_uncertainty(&debt);
+    placer->obstacles++;
+  }
+  uint32_t obstacles = placer->obstacles, first_action = placer->planner->plan.actions->len;
   for (uint32_t a = block->first_arc; a < block->first_arc + block->arc_count; a++)
     place_along_arc(placer, a, debt);
+  if (placer->planner->favours_speed && placer->obstacles == obstacles &&
+      ending_of(placer->graph, index)->operation == OP_TEST)
+    probe_before_branch(placer, block->last, first_action);
 }
 
 /* A fact comes after all that imply it: later ones of a run before earlier ones, then joins in
@@ -274,7 +306,7 @@ void place_probes(struct planner *planner) {
   struct placer placer = {
       planner,  graph,   owed,    g_array_new(false, false, sizeof(struct inference)),
       backward, forward, arrival, arcs_into,
-      0,        NONE};
+      0,        NONE,    0};
   g_autoptr(GArray) from_criteria = planner->conclusions;
   planner->conclusions = g_array_new(false, false, sizeof(struct inference));
   for (uint32_t o = 0; o < graph->order_count; o++) {

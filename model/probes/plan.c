@@ -32,7 +32,7 @@ static void name_edges(const struct graph *graph, struct plan *plan) {
 
 struct plan plan_function(struct unit *unit, struct body *body, const struct code *code,
                           enum plan_purpose purpose) {
-  bool is_probed = purpose == PLAN_PROBES;
+  bool is_probed = purpose <= PLAN_FAST_PROBES;
   struct function *function = &body->function;
   struct graph graph;
   find_blocks(&graph, code);
@@ -47,6 +47,7 @@ struct plan plan_function(struct unit *unit, struct body *body, const struct cod
 
   struct planner planner;
   planner_init(&planner, unit, body, &paths);
+  planner.favours_speed = purpose == PLAN_FAST_PROBES;
   request_control_flow(&planner);
   request_vectors(&planner);
   if (is_probed && unit->groups && !code->irregular_flow)

@@ -21,6 +21,8 @@ enum action_kind {
 };
 
 #define MAX_PROBE_INDEXES 4
+/* In place of a register: 0 or 1, the outcome of the OP_TEST that the probe is before. */
+#define SOURCE_OUTCOME (UINT32_MAX - 1)
 
 struct action {
   enum action_kind kind;
@@ -41,8 +43,9 @@ struct plan {
 };
 
 enum plan_purpose {
-  PLAN_PROBES,
-  PLAN_NOTHING, /* only the obligations, which the caller makes unmeasured */
+  PLAN_SMALL_PROBES,
+  PLAN_FAST_PROBES, /* for code that is optimised for speed */
+  PLAN_NOTHING,     /* only the obligations, which the caller makes unmeasured */
   PLAN_EDGE_NAMES
 };
 

@@ -37,6 +37,7 @@ struct planner {
   const struct graph *graph;
   const struct paths *paths;
   struct plan plan;
+  bool favours_speed;
 
   GArray *requests;
   struct span *requests_at; /* for each position, its first and last request, plus one */

@@ -285,10 +285,13 @@ static uint32_t parse_conditional(struct parser *parser) {
     insert_after(parser, query, PIECE_CLOSE_PAREN, NONE);
   }
   require(parser, TOKEN_COLON);
-  use_value(parser, parse_conditional(parser));
-  if (mark != NONE)
+  uint32_t last_arm = parse_conditional(parser);
+  use_value(parser, last_arm);
+  if (mark != NONE) {
+    pass_to_mark(parser, last_arm, (struct mark){.kind = MARK_LAST_ARM, .index = mark});
     g_array_index(parser->marking->marks, struct mark, mark).guards_code =
         parser->code_count != code_before;
+  }
   return add_leaf(parser, begin);
 }
 

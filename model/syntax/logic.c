@@ -18,6 +18,11 @@ static void make_argument(struct parser *parser, struct range range) {
   insert_before(parser, range.begin, PIECE_COMMA, NONE);
 }
 
+void pass_to_mark(struct parser *parser, uint32_t operand, struct mark mark) {
+  make_argument(parser, operand_at(parser, operand)->range);
+  mark_range(parser, operand_at(parser, operand)->range, add_mark(parser, mark));
+}
+
 /* When it optimises, the front end turns a test of a bit-field into a test of the whole word. */
 static void shield_bit_fields(struct parser *parser, uint32_t index) {
   const struct operand *operand = operand_at(parser, index);
@@ -26,8 +31,7 @@ static void shield_bit_fields(struct parser *parser, uint32_t index) {
   if (operand->kind != OPERAND_LEAF) {
     shield_bit_fields(parser, operand->left);
   } else if (operand->may_be_bit_field && parser->marking->shields_bit_fields) {
-    make_argument(parser, operand->range);
-    mark_range(parser, operand->range, add_mark(parser, (struct mark){.kind = MARK_BIT_FIELD}));
+    pass_to_mark(parser, index, (struct mark){.kind = MARK_BIT_FIELD});
   }
 }
 

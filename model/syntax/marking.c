@@ -67,6 +67,7 @@ GArray *mark_function(struct marking *marking, const struct function_text *text)
   g_autoptr(GHashTable) loop_names = g_hash_table_new(g_str_hash, g_str_equal);
   struct parser parser = {.marking = marking,
                           .tokens = text->tokens,
+                          .signature = text->signature,
                           .end = count - 1,
                           .context.mode = MODE_MEASURED,
                           .partner = partner,

@@ -18,6 +18,7 @@ enum mark_kind {
   MARK_CLOSING_BRACE, /* index: its exit, or NONE */
   MARK_DECISION,      /* takes the conditions. index: the decision */
   MARK_KEPT_VALUE,    /* the omitted operand of ?:. index: the mark of its decision */
+  MARK_LAST_ARM,      /* takes the last operand of ?:. index: the mark of its decision */
   MARK_BIT_FIELD,     /* takes a member that may be a bit-field, whose read must stay visible */
   MARK_ASSERT,        /* it and MARK_ASSERT_END enclose the expansion of assert */
   MARK_ASSERT_END
@@ -71,6 +72,7 @@ struct marking {
 
 struct function_text {
   const char *name;
+  const char *signature; /* its result and parameters, in any fixed spelling */
   struct place at;
   struct token *tokens; /* old-style parameter declarations, the body, then TOKEN_END */
   uint32_t token_count;

@@ -47,7 +47,8 @@ struct operand {
 struct parser {
   struct marking *marking;
   struct token *tokens;
-  uint32_t at, end; /* tokens[end] is TOKEN_END */
+  const char *signature; /* of the outermost function */
+  uint32_t at, end;      /* tokens[end] is TOKEN_END */
   bool failed;
   struct context context;
 
@@ -97,6 +98,8 @@ void parse_unevaluated_constant(struct parser *parser);
 static inline struct operand *operand_at(const struct parser *parser, uint32_t index) {
   return &g_array_index(parser->operands, struct operand, index);
 }
+/* Makes the operand the argument of a mark. */
+void pass_to_mark(struct parser *parser, uint32_t operand, struct mark mark);
 void use_value(struct parser *parser, uint32_t operand);
 /* Returns the decision's mark, or NONE. `keyword` is the if, while, do, for or ?. */
 uint32_t use_as_decision(struct parser *parser, uint32_t operand, enum decision_kind kind,

@@ -127,7 +127,7 @@ const char *text_expanded(const struct parser *parser, struct range range) {
 
 struct fingerprint fingerprint_tokens(const struct parser *parser, const char *name,
                                       struct range range) {
-  g_autoptr(GString) text = g_string_new(name);
+  g_autoptr(GString) text = g_string_append(g_string_new(name), parser->signature);
   for (uint32_t t = range.begin; t < range.end; t++) {
     const struct token *token = &parser->tokens[t];
     if (token->unexpanded && t > range.begin && token->unexpanded == token[-1].unexpanded)

@@ -2,6 +2,8 @@
 // after it is credited: not even a call whose argument could not be loaded.
 // expect check function=1/1 statement=2/3 branch=1/2 exit=1/2
 // expect poke branch=1/2 statement=2/4 exit=0/1
+// expect divide branch=0/2
+// expect load branch=0/2
 // expect pass branch=1/2 call=0/1
 #include <setjmp.h>
 #include <signal.h>
@@ -29,11 +31,28 @@ __attribute__((noipa)) int pass(int v) {
   struct big *p = nowhere;
   return v ? take(*p) : 0;
 }
+__attribute__((noipa)) int divide(int a, int b, int c) {
+  int r = a / b;
+  if (c > 0)
+    return r;
+  return 0;
+}
+__attribute__((noipa)) int load(const struct big *p, int c) {
+  int r = p->part[0];
+  if (c > 0)
+    return r;
+  return 0;
+}
 int main(void) {
+  signal(SIGFPE, recover);
   signal(SIGSEGV, recover);
   if (!sigsetjmp(back, 1))
     poke(nowhere, 1);
   if (!sigsetjmp(back, 1))
     pass(1);
+  if (!sigsetjmp(back, 1))
+    divide(1, 0, 1);
+  if (!sigsetjmp(back, 1))
+    load(nowhere, 1);
   return 0;
 }

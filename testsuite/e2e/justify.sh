@@ -172,3 +172,12 @@ assert_status 0 structcov check --min path=0
 sed -i 's/i < 2/i < 3/' rules.c
 measure $all rules.c
 assert_status 1 structcov check --min path=0
+
+enter signature
+echo 'int sign(int a) { return a < 0 ? 1 : 0; } int main(void) { return sign(0); }' >sign.c
+measure sign.c
+structcov justify sign@mcdc.0.0.0 "${approved[@]}"
+assert_tally mcdc 0+1/1
+sed -i 's/int a/char a/' sign.c
+measure sign.c
+assert_tally mcdc 0+0/1
