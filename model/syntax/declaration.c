@@ -103,6 +103,8 @@ static struct specifiers parse_specifiers(struct parser *parser) {
 
 static void parse_array_bound(struct parser *parser) {
   advance(parser);
+  while (accept_token(parser, TOKEN_QUALIFIER) || accept_token(parser, TOKEN_STATIC))
+    continue; /* of an old-style parameter */
   struct context outer = parser->context;
   parser->context.prefers_value = true;
   if (peek(parser, 0) != TOKEN_CLOSE_SQUARE)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "report/output.h"
@@ -43,7 +44,9 @@ static void remove_subfolder(const char *path) {
       g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open(path, 0, NULL);
   for (const char *name; files && (name = g_dir_read_name(files));) {
     g_autofree char *file = g_build_filename(path, name, NULL);
-    if (starts_with(file, FIRST_LINE))
+    struct stat status;
+    /* A report that was killed can leave a file that it had only just created. */
+    if (starts_with(file, FIRST_LINE) || (lstat(file, &status) == 0 && status.st_size == 0))
       unlink(file);
   }
   rmdir(path);

@@ -17,6 +17,6 @@ done:
 }
 int old_style(a, b)
 T a;
-T b;
+T b[const 1];
 { return a && b; }
-int main(void) { return shadowed(1, 1) + declared(1) + old_style(1, 1) - 3; }
+int main(void) { return shadowed(1, 1) + declared(1) + old_style(1, (T[]){1}) - 3; }
