@@ -23,7 +23,9 @@ GPtrArray *compile_command(const struct origin *origin) {
   g_ptr_array_add(command, g_strdup(unit->driver));
   /* Under -save-temps the compiler proper was given preprocessed text, but now gets the source. */
   for (string_list option = unit->options; option && *option; option++)
-    if (strcmp(*option, "-fpreprocessed") != 0)
+    if (g_str_has_prefix(*option, "-imulti") && option[1])
+      option++; /* only the driver may give these, with their folder */
+    else if (strcmp(*option, "-fpreprocessed") != 0)
       g_ptr_array_add(command, relocated(origin, *option));
   for (string_list option = unit->plugin_options; option && *option; option++)
     g_ptr_array_add(command, g_strdup(*option));
