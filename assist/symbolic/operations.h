@@ -1,0 +1,39 @@
+/* What GIMPLE's operators and the arithmetic built-ins compute, as formulas. */
+#ifndef ASSIST_SYMBOLIC_OPERATIONS_H
+#define ASSIST_SYMBOLIC_OPERATIONS_H
+
+#include "assist/symbolic/formula.h"
+#include "assist/symbolic/layout.h"
+
+struct operand {
+  formula value;
+  const struct program_type *type;
+};
+
+struct outcome {
+  formula value;     /* NULL if the operation is not modelled */
+  formula undefined; /* when its behaviour is undefined; NULL for never */
+  bool is_rounded; /* the usual value, which contraction, the rounding mode or the target can change
+                    */
+};
+
+struct outcome operate(struct formulas *pool, const struct program *program,
+                       enum program_operator operation, const struct program_type *result,
+                       const struct operand *operands);
+
+/* The same for a function such as abs or bswap32, by its plain name. */
+struct outcome operate_built_in(struct formulas *pool, const struct program *program,
+                                const char *name, const struct program_type *result,
+                                const struct operand *operands, uint32_t count);
+
+/* Returns the truth of a comparison. */
+formula compare(struct formulas *pool, enum program_operator operation, struct operand left,
+                struct operand right);
+
+/* Returns the truth of a switch's index being one of a case's values. */
+formula matches_case(struct formulas *pool, formula index, const struct program_jump *label);
+
+/* Returns an EXPRESSION_INTEGER or EXPRESSION_FLOAT. */
+formula literal_value(struct formulas *pool, const struct program *program, uint32_t expression);
+
+#endif
