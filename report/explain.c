@@ -18,6 +18,7 @@ struct gaps {
   enum criterion criterion; /* the one being visited */
   GArray *kept;             /* struct obligation */
   struct tally *of_decision, *of_variable;
+  bool (*has_told_outcome)[2]; /* of each decision */
   uint64_t in_focus;
   bool has_control_gap;
   GHashTable *unrun_lines; /* of the statements that never began */
@@ -58,6 +59,18 @@ static bool repeats_unmeasured(const struct gaps *gaps, const struct obligation 
   return last->status == gap->status && last->kind == gap->kind && last->owner == gap->owner;
 }
 
+/* A justified MC/DC gap is not told, so it cannot stand for another. */
+static bool has_open_mcdc(const struct gaps *gaps, uint32_t decision) {
+  const struct tally *tally = &gaps->of_decision[decision];
+  return tally->covered + tally->justified + tally->unmeasured < tally->total;
+}
+
+/* The only condition of a decision has no values but its outcomes. */
+static bool is_value_of_told_outcome(const struct gaps *gaps, const struct obligation *gap) {
+  const bool *is_told = gaps->has_told_outcome[gap->owner];
+  return gaps->function->decisions[gap->owner].condition_count == 1 && (is_told[0] || is_told[1]);
+}
+
 static bool is_told_otherwise(const struct gaps *gaps, const struct obligation *gap) {
   const struct function *function = gaps->function;
   switch (gap->kind) {
@@ -67,10 +80,9 @@ static bool is_told_otherwise(const struct gaps *gaps, const struct obligation *
   case OBLIGATION_CALL:
     return g_hash_table_contains(gaps->unrun_lines, GUINT_TO_POINTER(gap->at.line));
   case OBLIGATION_OUTCOME:
-    return gaps->criterion == CRITERION_BRANCH ||
-           !gaps->observation->decisions[gap->owner].is_incomplete;
+    return has_open_mcdc(gaps, gap->owner) || gaps->has_told_outcome[gap->owner][gap->detail];
   case OBLIGATION_VALUE:
-    return !gaps->observation->decisions[gap->owner].is_incomplete;
+    return has_open_mcdc(gaps, gap->owner) || is_value_of_told_outcome(gaps, gap);
   case OBLIGATION_NODE:
   case OBLIGATION_EDGE:
   case OBLIGATION_ROUTE:
@@ -97,6 +109,11 @@ static void collect(const struct obligation *obligation, void *data) {
       (is_told_otherwise(gaps, obligation) || repeats_unmeasured(gaps, obligation)))
     return;
   g_array_append_vals(gaps->kept, obligation, 1);
+  if (obligation->kind == OBLIGATION_OUTCOME) {
+    bool *is_told = gaps->has_told_outcome[obligation->owner];
+    is_told[obligation->detail] = true;
+    is_told[true] |= obligation->status == OBLIGATION_UNMEASURED; /* one line stands for both */
+  }
   if (obligation->kind == OBLIGATION_STATEMENT)
     g_hash_table_add(gaps->unrun_lines, GUINT_TO_POINTER(obligation->at.line));
 }
@@ -124,9 +141,8 @@ static int compare_by_place(const void *left, const void *right, void *data) {
 
 static void collect_causes(struct gaps *gaps, unsigned groups) {
   static const enum criterion control[] = {
-      CRITERION_FUNCTION, CRITERION_STATEMENT, CRITERION_CALL, CRITERION_EXIT,
-      CRITERION_BRANCH,   CRITERION_DECISION,  CRITERION_MCDC, CRITERION_CONDITION,
-      CRITERION_NODE,     CRITERION_EDGE};
+      CRITERION_FUNCTION, CRITERION_STATEMENT, CRITERION_CALL,      CRITERION_EXIT, CRITERION_MCDC,
+      CRITERION_BRANCH,   CRITERION_DECISION,  CRITERION_CONDITION, CRITERION_NODE, CRITERION_EDGE};
   for (size_t c = 0; c < G_N_ELEMENTS(control); c++) {
     gaps->has_control_gap = gaps->kept->len > 0;
     collect_criterion(gaps, control[c]);
@@ -230,12 +246,14 @@ static bool find_and_tell_gaps(const struct explanation *explanation, uint64_t *
   g_autoptr(GHashTable) unrun_lines = g_hash_table_new(NULL, NULL);
   g_autofree struct tally *of_decision = g_new0(struct tally, function->decision_count);
   g_autofree struct tally *of_variable = g_new0(struct tally, function->variable_count);
+  g_autofree void *outcomes = g_new0(bool, 2UL * function->decision_count);
   struct gaps gaps = {.explanation = explanation,
                       .observation = explanation->observation,
                       .function = function,
                       .kept = kept,
                       .of_decision = of_decision,
                       .of_variable = of_variable,
+                      .has_told_outcome = outcomes,
                       .unrun_lines = unrun_lines,
                       .visit = visit,
                       .data = data};

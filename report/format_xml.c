@@ -15,7 +15,7 @@ static void write_tallies(xmlTextWriter *xml, const struct tallies *tallies, uns
     xml_number(xml, "justified", tallies->of[c].justified);
     xml_number(xml, "unmeasured", tallies->of[c].unmeasured);
     xml_number(xml, "total", tallies->of[c].total);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
 }
 
@@ -29,7 +29,7 @@ static void write_notes(xmlTextWriter *xml, const struct source_function *source
     xml_number(xml, "line", note->at.line);
     xml_number(xml, "column", note->at.column);
     xml_text(xml, "text", note->text);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
 }
 
@@ -45,7 +45,7 @@ static void write_function(xmlTextWriter *xml, const struct source_function *sou
   xml_text(xml, "unmeasured-reason", function->unmeasured_reason);
   write_tallies(xml, tallies, groups);
   write_notes(xml, source);
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 static void write_runs(xmlTextWriter *xml, const GPtrArray *attempts) {
@@ -57,7 +57,7 @@ static void write_runs(xmlTextWriter *xml, const GPtrArray *attempts) {
     xml_text(xml, "finished", attempt->finished ? "true" : "false");
     xml_text(xml, "standing", standing_name(attempt->standing));
     xml_text(xml, "reason", attempt->reason);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
 }
 
@@ -68,7 +68,7 @@ static void write_omissions(xmlTextWriter *xml, const struct project *project) {
     xml_start(xml, "not-measured");
     xml_text(xml, "file", omission->file);
     xml_text(xml, "reason", omission->reason);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
 }
 
@@ -79,7 +79,7 @@ void format_xml(GString *output, const struct project *project, const struct fig
   xml_text(xml, "tool", "structcov " STRUCTCOV_VERSION);
   xml_start(xml, "totals");
   write_tallies(xml, &figures->totals, project->groups);
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
   for (unsigned f = 0; f < project->functions->len; f++)
     write_function(xml, project_function(project, f), &figures->functions[f], project->groups);
   write_runs(xml, runs_attempts(project->runs));

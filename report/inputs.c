@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "model/sidecar.h"
+#include "report/string_order.h"
 
 #define RUN_FILE_SUFFIX ".scov"
 
@@ -78,10 +79,6 @@ static int compare_entries(const FTSENT **a, const FTSENT **b) {
   return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool search_trees(struct search *search, char *const *paths, GError **error) {
   FTS *tree = fts_open(paths, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
   if (!tree)
@@ -105,10 +102,10 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   struct search search = {found, visited};
   if (!search_trees(&search, paths && paths[0] ? paths : current_folder, error))
     return NULL;
-  g_ptr_array_sort(found->sidecars, compare_paths);
-  g_ptr_array_sort(found->runs, compare_paths);
-  g_ptr_array_sort(found->binaries, compare_paths);
-  g_ptr_array_sort(found->gcov_notes, compare_paths);
+  g_ptr_array_sort(found->sidecars, string_order);
+  g_ptr_array_sort(found->runs, string_order);
+  g_ptr_array_sort(found->binaries, string_order);
+  g_ptr_array_sort(found->gcov_notes, string_order);
   return g_steal_pointer(&found);
 }
 

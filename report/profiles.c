@@ -85,7 +85,7 @@ struct profile_verdict profile_judge(struct profile profile, const struct projec
                                      const struct tallies *totals) {
   struct profile_verdict verdict = {.target_count = standards[profile.standard].target_count,
                                     .is_met =
-                                        project->witnesses->len > 0 && project->functions->len > 0};
+                                        project_can_pass(project) && project->functions->len > 0};
   for (unsigned t = 0; t < verdict.target_count; t++) {
     struct target_verdict *row = &verdict.targets[t];
     row->target = &standards[profile.standard].targets[t];

@@ -52,7 +52,7 @@ struct target_verdict {
 struct profile_verdict {
   struct target_verdict targets[MAX_TARGETS]; /* every row of the standard, in its order */
   unsigned target_count;
-  bool is_met; /* a run counts, there is a function, and every required target is met */
+  bool is_met; /* project_can_pass, there is a function, and every required target is met */
 };
 
 /* Reads a level, "D" or "ASIL-D" in any letter case. */

@@ -77,6 +77,21 @@ static void add_witnesses(struct project *project, bool are_named) {
   }
 }
 
+/* A whole folder that is missing may only have moved. */
+static bool was_deleted(const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  return g_file_test(folder, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static void find_lost_sources(const struct project *project) {
+  const struct settings *settings = project->settings;
+  const GPtrArray *sources = runs_sources_without_sidecar(project->runs);
+  for (unsigned s = 0; s < sources->len; s++)
+    if (!was_deleted(sources->pdata[s]) &&
+        !settings_any_matches(settings, settings->not_built, sources->pdata[s]))
+      g_ptr_array_add(project->lost_sources, sources->pdata[s]);
+}
+
 static bool load_runs(struct project *project, const GPtrArray *paths, GError **error) {
   project->runs = runs_load(paths, error);
   if (!project->runs)
@@ -88,6 +103,7 @@ static bool load_runs(struct project *project, const GPtrArray *paths, GError **
   junit_judge(project->junit, project->runs);
   if (!runs_select(project->runs, project->units, false, error))
     return false;
+  find_lost_sources(project);
   GStrv tables = requirements_option ? requirements_option : project->settings->requirements;
   project->requirements = requirements_load(tables, project->runs, error);
   if (!project->requirements)
@@ -123,6 +139,7 @@ struct project *project_load(char *const *paths, GError **error) {
   g_autoptr(Project) project = g_new0(struct project, 1);
   project->units = g_ptr_array_new();
   project->obsolete_sources = g_ptr_array_new_with_free_func(g_free);
+  project->lost_sources = g_ptr_array_new();
   project->witnesses = g_ptr_array_new();
   if (!load_units(project, inputs, error))
     return NULL;
@@ -152,6 +169,7 @@ void project_free(struct project *project) {
   g_clear_pointer(&project->functions, g_array_unref);
   g_clear_pointer(&project->sources, sources_free);
   g_ptr_array_unref(project->witnesses);
+  g_ptr_array_unref(project->lost_sources);
   g_ptr_array_unref(project->units);
   g_ptr_array_unref(project->obsolete_sources);
   g_clear_pointer(&project->origins, g_ptr_array_unref);

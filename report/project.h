@@ -9,6 +9,7 @@ struct project {
   GPtrArray *units;            /* struct unit *, each once */
   GPtrArray *origins;          /* struct origin *: where each unit was found */
   GPtrArray *obsolete_sources; /* char *: only out-of-date archives or programs hold their units */
+  GPtrArray *lost_sources; /* char *: they ran, have no sidecar and are not listed as not-built */
   struct sources *sources;
   GArray *functions;     /* struct source_function */
   unsigned groups;       /* enum criteria_group: those that any unit measures */
@@ -21,6 +22,7 @@ struct project {
   struct hits *hits;                 /* of all the witnesses */
   struct settings *settings;         /* the project file: report/gate/settings.h */
   GPtrArray *justifications;         /* struct justification *: every entry, in the file's order */
+  char *proposals_path;              /* the file of proposed ones that was read, or NULL */
   const struct change *change;       /* what `report --diff` limits a format to, or NULL */
 };
 
@@ -31,6 +33,11 @@ extern const GOptionEntry project_options[];
    file is damaged, or a source is not what was compiled. */
 struct project *project_load(char *const *paths, GError **error);
 void project_free(struct project *project);
+
+/* Whether any target can be met: a run counts, and no lost sidecar has shrunk the total. */
+static inline bool project_can_pass(const struct project *project) {
+  return project->witnesses->len > 0 && project->lost_sources->len == 0;
+}
 
 static inline const struct source_function *project_function(const struct project *project,
                                                              unsigned index) {

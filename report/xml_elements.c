@@ -9,6 +9,8 @@ void xml_start(xmlTextWriter *xml, const char *name) {
   xmlTextWriterStartElement(xml, BAD_CAST name);
 }
 
+void xml_end(xmlTextWriter *xml) { xmlTextWriterEndElement(xml); }
+
 void xml_text(xmlTextWriter *xml, const char *name, const char *bytes) {
   g_autofree char *text = bytes ? printable(bytes) : NULL;
   if (text)

@@ -6,8 +6,9 @@
 
 #include "model/xml_writer.h"
 
-/* Opens an element; xmlTextWriterEndElement closes it. */
+/* Open an element, and close the latest one. */
 void xml_start(xmlTextWriter *xml, const char *name);
+void xml_end(xmlTextWriter *xml);
 
 /* Each writes an attribute. A text may be any bytes, and a NULL one is left out. */
 void xml_text(xmlTextWriter *xml, const char *name, const char *bytes);

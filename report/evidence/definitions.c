@@ -83,29 +83,36 @@ static const struct definition_text criteria[] = {
     {"coupling", "For each write of a global and each read of it in another function, the read "
                  "ran while that write was the latest."}};
 
+static const struct definition_text sidetrip = {
+    "Sidetrip",
+    "A loop that leaves a du-path and returns to it. Here a du-path also counts as covered when it "
+    "is what remains of the stretch from definition to use after its loops are erased."};
+
 static void write_definition(xmlTextWriter *xml, const char *element,
                              struct definition_text definition) {
-  element_open(xml, element);
-  put_text(xml, "name", definition.term);
-  put_text(xml, "text", definition.text);
-  element_close(xml);
+  xml_start(xml, element);
+  xml_text(xml, "name", definition.term);
+  xml_text(xml, "text", definition.text);
+  xml_end(xml);
 }
 
 void write_definitions(const struct evidence *evidence) {
   xmlTextWriter *xml = evidence->xml;
   const struct project *project = evidence->project;
-  element_open(xml, "definitions");
-  put_text(xml, "mcdc", project->settings->mcdc == CRITERION_MCDC ? "unique-cause" : "masking");
+  xml_start(xml, "definitions");
+  xml_text(xml, "mcdc", project->settings->mcdc == CRITERION_MCDC ? "unique-cause" : "masking");
   put_flag(xml, "sidetrips", project->counts_sidetrips);
   for (size_t l = 0; l < G_N_ELEMENTS(limits); l++)
     write_definition(xml, "limit", limits[l]);
   for (size_t t = 0; t < G_N_ELEMENTS(terms); t++)
     write_definition(xml, "term", terms[t]);
+  if (project->counts_sidetrips)
+    write_definition(xml, "term", sidetrip);
   for (size_t c = 0; c < G_N_ELEMENTS(criteria); c++) {
     enum criterion criterion;
     if (criterion_parse(criteria[c].term, &criterion, NULL) &&
         criterion_is_in(criterion, project->groups))
       write_definition(xml, "meaning", criteria[c]);
   }
-  element_close(xml);
+  xml_end(xml);
 }

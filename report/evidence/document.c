@@ -13,10 +13,10 @@ static bool write_parts(struct evidence *evidence, GError **error) {
 
 bool evidence_document(GString *output, struct evidence *evidence, GError **error) {
   xmlTextWriter *xml = evidence->xml = xml_writer_new(output);
-  element_open(xml, "evidence");
-  put_text(xml, "version", EVIDENCE_VERSION);
-  put_text(xml, "tool", EVIDENCE_TOOL);
-  put_text(xml, "title", evidence->title);
+  xml_start(xml, "evidence");
+  xml_text(xml, "version", EVIDENCE_VERSION);
+  xml_text(xml, "tool", EVIDENCE_TOOL);
+  xml_text(xml, "title", evidence->title);
   put_time(xml, "date", evidence->date);
   bool is_written = write_parts(evidence, error);
   xml_writer_finish(xml);

@@ -19,7 +19,7 @@ struct evidence {
   const char *title;
   int64_t date; /* seconds since 1970 */
   /* Whether to list the open and unmeasured obligations outside the targets. With neither, they
-     are listed unless there are too many to print. */
+     are listed unless their criterion has too many to print. */
   bool is_brief, is_full;
 
   /* Set by evidence_document. */

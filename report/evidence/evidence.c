@@ -3,13 +3,11 @@
 
 #include <string.h>
 
+#include "report/date.h"
 #include "report/evidence/document.h"
 #include "report/gate/gate.h"
 #include "report/gate/settings.h"
 #include "report/output.h"
-
-/* 9999-12-31T23:59:59Z */
-#define LAST_DATE 253402300799
 
 struct evidence_options evidence_options;
 
@@ -38,15 +36,8 @@ static bool choose_profiles(GArray *profiles, const struct settings *settings, G
               "the evidence needs a level, such as --asil D or --dal A, here or in " SETTINGS_FILE);
 }
 
-static bool choose_date(int64_t *date, GError **error) {
-  const char *fixed = g_getenv("SOURCE_DATE_EPOCH");
-  *date = g_get_real_time() / G_USEC_PER_SEC;
-  return !fixed || !*fixed || g_ascii_string_to_signed(fixed, 10, 0, LAST_DATE, date, NULL) ||
-         fail(error, "SOURCE_DATE_EPOCH must be the seconds since 1970, not '%s'", fixed);
-}
-
 static GString *make_document(const struct project *project, const struct figures *figures,
-                              GError **error) {
+                              bool is_full, GError **error) {
   g_autoptr(GArray) profiles = g_array_new(false, false, sizeof(struct profile));
   g_autofree char *folder = g_path_get_basename(project->settings->folder);
   struct evidence evidence = {.project = project,
@@ -54,17 +45,17 @@ static GString *make_document(const struct project *project, const struct figure
                               .profiles = profiles,
                               .title = evidence_options.title ? evidence_options.title : folder,
                               .is_brief = evidence_options.is_brief,
-                              .is_full = evidence_options.is_full};
+                              .is_full = is_full};
   g_autoptr(GString) document = g_string_new(NULL);
   bool is_made =
       gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&
-      choose_date(&evidence.date, error) && evidence_document(document, &evidence, error);
+      date_choose(&evidence.date, error) && evidence_document(document, &evidence, error);
   return is_made ? g_steal_pointer(&document) : NULL;
 }
 
 bool evidence_write_xml(const char *destination, const struct project *project,
                         const struct figures *figures, GError **error) {
-  g_autoptr(GString) document = make_document(project, figures, error);
+  g_autoptr(GString) document = make_document(project, figures, true, error);
   return document && output_write(destination, document->str, document->len, error);
 }
 
@@ -98,7 +89,7 @@ bool evidence_write_page(const char *destination, const struct project *project,
                 destination);
   if (twin && !may_replace(twin, error))
     return false;
-  g_autoptr(GString) document = make_document(project, figures, error);
+  g_autoptr(GString) document = make_document(project, figures, evidence_options.is_full, error);
   g_autofree char *page = document ? evidence_render(document->str, document->len, error) : NULL;
   return page && (!twin || output_write(twin, document->str, document->len, error)) &&
          output_write(destination, page, strlen(page), error);

@@ -21,7 +21,7 @@ extern struct evidence_options {
   {"brief", 0, 0, G_OPTION_ARG_NONE, &evidence_options.is_brief, \
    "In the evidence, only count the gaps under criteria that are no target", NULL}, \
   {"full", 0, 0, G_OPTION_ARG_NONE, &evidence_options.is_full, \
-   "In the evidence, list those gaps even if there are over 10,000", NULL}
+   "In the evidence, list those gaps even if a criterion has over 10,000", NULL}
 /* clang-format on */
 
 /* Returns the name of one of them that was given, or NULL. */
@@ -32,7 +32,7 @@ const char *evidence_option_given(void);
 bool evidence_write_page(const char *destination, const struct project *project,
                          const struct figures *figures, GError **error);
 
-/* Writes only the XML. */
+/* Writes only the XML. It is not printed, so it lists any number of gaps. */
 bool evidence_write_xml(const char *destination, const struct project *project,
                         const struct figures *figures, GError **error);
 

@@ -6,7 +6,7 @@
 #include "report/notes.h"
 
 /* Some hundreds of printed pages. */
-#define MAX_GAPS_OUTSIDE_TARGETS 10000
+#define MAX_GAPS_OF_CRITERION 10000
 
 /* Criteria share obligations, and each is listed once. */
 struct gap {
@@ -19,7 +19,7 @@ struct gap {
 struct listing {
   const struct evidence *evidence;
   GHashTable *numbers; /* of each struct justification *, from 1 */
-  bool is_brief;
+  bool is_only_counted[CRITERION_COUNT];
   enum criterion criterion;
   GHashTable *by_key;
   GPtrArray *gaps;
@@ -38,7 +38,7 @@ static void collect_gap(const struct obligation *obligation, void *data) {
   struct listing *listing = data;
   bool is_target = listing->evidence->is_target[listing->criterion];
   if (obligation->status == OBLIGATION_COVERED ||
-      (listing->is_brief && !is_target && obligation->status != OBLIGATION_JUSTIFIED))
+      (listing->is_only_counted[listing->criterion] && obligation->status != OBLIGATION_JUSTIFIED))
     return;
   g_autofree char *identity = obligation_identity(obligation);
   g_autofree char *key =
@@ -68,34 +68,34 @@ void put_obligation(xmlTextWriter *xml, const struct observation *observation,
   g_autoptr(GString) text = g_string_new(NULL);
   describe_obligation(text, observation, obligation);
   g_autofree char *identity = obligation_identity(obligation);
-  put_text(xml, "id", identity);
+  xml_text(xml, "id", identity);
   if (obligation->at.source != observation->function->at.source)
-    put_text(xml, "file", file_at(observation->source, obligation->at)->name);
-  put_count(xml, "line", obligation->at.line);
-  put_count(xml, "column", obligation->at.column);
-  put_text(xml, "text", text->str);
+    xml_text(xml, "file", file_at(observation->source, obligation->at)->name);
+  xml_number(xml, "line", obligation->at.line);
+  xml_number(xml, "column", obligation->at.column);
+  xml_text(xml, "text", text->str);
 }
 
 static void write_gap(const struct listing *listing, const struct observation *observation,
                       const struct gap *gap) {
   xmlTextWriter *xml = listing->evidence->xml;
-  element_open(xml, "obligation");
+  xml_start(xml, "obligation");
   put_obligation(xml, observation, &gap->obligation);
   put_status(xml, gap->obligation.status);
-  put_text(xml, "criteria", gap->criteria->str);
+  xml_text(xml, "criteria", gap->criteria->str);
   put_flag(xml, "target", gap->is_target);
   if (gap->obligation.justification)
-    put_count(xml, "justification", number_of(listing, &gap->obligation));
-  element_close(xml);
+    xml_number(xml, "justification", number_of(listing, &gap->obligation));
+  xml_end(xml);
 }
 
 static void write_note(xmlTextWriter *xml, const struct note *note) {
-  element_open(xml, "note");
-  put_text(xml, "kind", note_name(note->kind));
-  put_text(xml, "meaning", note_meaning(note->kind));
-  put_count(xml, "line", note->at.line);
-  put_text(xml, "text", note->text);
-  element_close(xml);
+  xml_start(xml, "note");
+  xml_text(xml, "kind", note_name(note->kind));
+  xml_text(xml, "meaning", note_meaning(note->kind));
+  xml_number(xml, "line", note->at.line);
+  xml_text(xml, "text", note->text);
+  xml_end(xml);
 }
 
 static void write_gaps_of(struct listing *listing, const struct source_function *source) {
@@ -111,53 +111,60 @@ static void write_gaps_of(struct listing *listing, const struct source_function 
   g_autoptr(GArray) notes = notes_of(observation->function);
   if (gaps->len == 0 && notes->len == 0)
     return;
-  element_open(evidence->xml, "function");
+  xml_start(evidence->xml, "function");
   put_place(evidence->xml, source, observation->function->at);
   for (unsigned g = 0; g < gaps->len; g++)
     write_gap(listing, observation, gaps->pdata[g]);
   for (unsigned n = 0; n < notes->len; n++)
     write_note(evidence->xml, &g_array_index(notes, struct note, n));
-  element_close(evidence->xml);
+  xml_end(evidence->xml);
 }
 
 static void write_justification(xmlTextWriter *xml, const struct justification *justification,
                                 unsigned number) {
   g_autoptr(GString) about = g_string_new(NULL);
   describe_justification(about, justification);
-  element_open(xml, "justification");
-  put_count(xml, "number", number);
-  put_text(xml, "about", about->str);
-  put_text(xml, "state", justification_state_name(justification->state));
-  put_text(xml, "category", justification->category);
-  put_text(xml, "reason", justification->reason);
-  put_text(xml, "author", justification->author);
-  put_text(xml, "approver", justification->approver);
-  put_text(xml, "origin", justification->origin);
-  element_close(xml);
+  xml_start(xml, "justification");
+  xml_number(xml, "number", number);
+  xml_text(xml, "about", about->str);
+  xml_text(xml, "state", justification_state_name(justification->state));
+  xml_text(xml, "category", justification->category);
+  xml_text(xml, "reason", justification->reason);
+  xml_text(xml, "author", justification->author);
+  xml_text(xml, "approver", justification->approver);
+  xml_text(xml, "origin", justification->origin);
+  xml_end(xml);
 }
 
-static bool has_too_many_gaps(const struct evidence *evidence) {
-  uint64_t count = 0;
+/* Chooses the criteria whose open and unmeasured obligations are not listed, and names them. */
+static void write_unlisted(struct listing *listing) {
+  const struct evidence *evidence = listing->evidence;
+  uint64_t limit = evidence->is_brief ? 0 : MAX_GAPS_OF_CRITERION;
   for (enum criterion c = 0; c < CRITERION_COUNT; c++) {
     const struct tally *tally = &evidence->figures->totals.of[c];
-    if (!evidence->is_target[c])
-      count += tally->total - tally->covered - tally->justified;
+    uint64_t count = tally->total - tally->covered - tally->justified;
+    if (evidence->is_target[c] || !criterion_is_in(c, evidence->project->groups) || count <= limit)
+      continue;
+    listing->is_only_counted[c] = true;
+    xml_start(evidence->xml, "unlisted");
+    xml_text(evidence->xml, "criterion", criterion_name(c));
+    xml_number(evidence->xml, "count", count);
+    xml_end(evidence->xml);
   }
-  return count > MAX_GAPS_OUTSIDE_TARGETS;
 }
 
 void write_gaps(const struct evidence *evidence) {
   const struct project *project = evidence->project;
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-  bool is_brief = evidence->is_brief || (!evidence->is_full && has_too_many_gaps(evidence));
-  element_open(evidence->xml, "gaps");
-  put_flag(evidence->xml, "brief", is_brief);
+  struct listing listing = {.evidence = evidence, .numbers = numbers};
+  xml_start(evidence->xml, "gaps");
+  if (evidence->is_brief || !evidence->is_full)
+    write_unlisted(&listing);
   for (unsigned j = 0; j < project->justifications->len; j++) {
     g_hash_table_insert(numbers, project->justifications->pdata[j], GUINT_TO_POINTER(j + 1));
     write_justification(evidence->xml, project->justifications->pdata[j], j + 1);
   }
-  struct listing listing = {.evidence = evidence, .numbers = numbers, .is_brief = is_brief};
   for (unsigned f = 0; f < project->functions->len; f++)
     write_gaps_of(&listing, project_function(project, f));
-  element_close(evidence->xml);
+  xml_end(evidence->xml);
 }

@@ -45,6 +45,8 @@ static void add_inputs(struct manifest *manifest, const struct project *project)
     add_input(manifest, "settings", project->settings->path, NULL);
   if (g_file_test(project->settings->justifications_path, G_FILE_TEST_EXISTS))
     add_input(manifest, "justifications", project->settings->justifications_path, NULL);
+  if (project->proposals_path)
+    add_input(manifest, "proposals", project->proposals_path, NULL);
   for (GStrv path = project->requirements->paths; path && *path; path++)
     add_input(manifest, "requirements", *path, NULL);
   const GArray *cases = project->junit->cases;
@@ -76,12 +78,12 @@ static void write_input(xmlTextWriter *xml, const struct settings *here,
   g_autofree char *name = settings_relative_path(here, input->path);
   g_autofree char *uri =
       is_printable(input->path) ? NULL : g_filename_to_uri(input->path, NULL, NULL);
-  element_open(xml, "input");
-  put_text(xml, "kind", input->kind);
-  put_text(xml, "file", name);
-  put_text(xml, "uri", uri);
-  put_text(xml, "sha256", input->sha256);
-  element_close(xml);
+  xml_start(xml, "input");
+  xml_text(xml, "kind", input->kind);
+  xml_text(xml, "file", name);
+  xml_text(xml, "uri", uri);
+  xml_text(xml, "sha256", input->sha256);
+  xml_end(xml);
 }
 
 bool write_manifest(const struct evidence *evidence, GError **error) {
@@ -92,10 +94,10 @@ bool write_manifest(const struct evidence *evidence, GError **error) {
   if (!parallel_for(inputs->len, hash_input, inputs, error))
     return false;
   g_autofree char *here = resolved_path(".");
-  element_open(evidence->xml, "manifest");
+  xml_start(evidence->xml, "manifest");
   for (unsigned i = 0; i < inputs->len; i++)
     write_input(evidence->xml, &(struct settings){.folder = here},
                 &g_array_index(inputs, struct input, i));
-  element_close(evidence->xml);
+  xml_end(evidence->xml);
   return true;
 }

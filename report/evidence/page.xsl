@@ -110,6 +110,14 @@
     </tr>
   </xsl:template>
 
+  <xsl:template name="unlisted">
+    <xsl:text>Open and unmeasured obligations are counted but not listed under these criteria, which are no target: </xsl:text>
+    <xsl:for-each select="gaps/unlisted">
+      <xsl:if test="position() > 1">, </xsl:if><xsl:value-of select="concat(@criterion, ' (', @count, ')')"/>
+    </xsl:for-each>
+    <xsl:text>. The format evidence-xml lists them all.</xsl:text>
+  </xsl:template>
+
   <xsl:template name="front">
     <h1><small>Structural coverage evidence</small><xsl:value-of select="@title"/></h1>
     <table class="facts">
@@ -129,6 +137,9 @@
       </td></tr>
       <tr><th>Scope</th><td><xsl:value-of select="concat('Functions: ', count(results/function), '. Source files: ', count(scope/source), '. Runs that count: ', count($runs[@standing = 'counted']), '. Requirements: ', count($requirements), '.')"/></td></tr>
       <tr><th>MC/DC variant</th><td><xsl:value-of select="definitions/@mcdc"/></td></tr>
+      <xsl:if test="definitions/@sidetrips = 'true'">
+        <tr><th>Du-paths</th><td>One also counts if it was toured with sidetrips (<code>--tour=sidetrip</code>)</td></tr>
+      </xsl:if>
       <tr><th>XML twin, SHA-256</th><td><code><xsl:value-of select="$sha256"/></code></td></tr>
     </table>
     <xsl:for-each select="results/profile">
@@ -137,6 +148,9 @@
         <xsl:value-of select="@name"/>: the structural coverage targets are <xsl:apply-templates select="@met" mode="state"/>
       </p>
     </xsl:for-each>
+    <xsl:if test="scope/@lost-sidecars > 0">
+      <p class="bad">No target can be met, because files that ran have no sidecar: <xsl:value-of select="scope/@lost-sidecars"/>. Section 2 names them.</p>
+    </xsl:if>
     <xsl:if test="results/minimum[@met = 'false']">
       <p class="verdict">The project's own minimums are <span class="bad">NOT MET</span></p>
     </xsl:if>
@@ -178,6 +192,7 @@
           <xsl:with-param name="count" select="count(untraced/function[obligation/@basis = 'generated'])"/><xsl:with-param name="section" select="5"/></xsl:call-template>
       </xsl:if>
     </table>
+    <xsl:if test="gaps/unlisted"><p id="unlisted"><xsl:call-template name="unlisted"/></p></xsl:if>
     <nav>
       <h3>Contents</h3>
       <ol>
@@ -601,7 +616,7 @@
     <h2 id="b">Annex B: gaps outside the targets</h2>
     <p>
       <xsl:text>These obligations of the supporting criteria decide no verdict.</xsl:text>
-      <xsl:if test="gaps/@brief = 'true'"> <b> This is the brief form: it lists only the justified, and section 1 counts the rest.</b></xsl:if>
+      <xsl:if test="gaps/unlisted"><b><xsl:text> </xsl:text><xsl:call-template name="unlisted"/></b></xsl:if>
     </p>
     <xsl:apply-templates select="gaps" mode="table"><xsl:with-param name="target" select="'false'"/></xsl:apply-templates>
     <h2 id="c">Annex C: notes</h2>

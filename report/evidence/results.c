@@ -6,42 +6,42 @@
 static void write_target(struct evidence *evidence, struct profile profile,
                          const struct target_verdict *row) {
   xmlTextWriter *xml = evidence->xml;
-  element_open(xml, "target");
-  put_text(xml, "table", row->target->table);
-  put_text(xml, "row", row->target->row);
-  put_text(xml, "metric", row->target->metric);
+  xml_start(xml, "target");
+  xml_text(xml, "table", row->target->table);
+  xml_text(xml, "row", row->target->row);
+  xml_text(xml, "metric", row->target->metric);
   put_flag(xml, "required", row->is_required);
   put_flag(xml, "met", row->is_met);
   for (unsigned level = 0; level < standard_level_count(profile.standard); level++) {
-    element_open(xml, "recommendation");
-    put_text(xml, "level", (char[]){(char)('A' + level), '\0'});
-    put_text(xml, "sign", recommendation_sign(row->target->at_level[level]));
-    element_close(xml);
+    xml_start(xml, "recommendation");
+    xml_text(xml, "level", (char[]){(char)('A' + level), '\0'});
+    xml_text(xml, "sign", recommendation_sign(row->target->at_level[level]));
+    xml_end(xml);
   }
   for (unsigned c = 0; c < row->criterion_count; c++) {
     const struct criterion_verdict *verdict = &row->criteria[c];
-    element_open(xml, "needs");
-    put_text(xml, "criterion", verdict->name);
+    xml_start(xml, "needs");
+    xml_text(xml, "criterion", verdict->name);
     put_flag(xml, "met", verdict->is_met);
-    element_close(xml);
+    xml_end(xml);
     if (verdict->criterion != CRITERION_COUNT && row->recommendation != RECOMMENDATION_NONE)
       evidence->is_target[verdict->criterion] = true;
   }
-  element_close(xml);
+  xml_end(xml);
 }
 
 static void write_profile(struct evidence *evidence, struct profile profile) {
   xmlTextWriter *xml = evidence->xml;
   struct profile_verdict verdict =
       profile_judge(profile, evidence->project, &evidence->figures->totals);
-  element_open(xml, "profile");
-  put_text(xml, "standard", standard_name(profile.standard));
-  put_text(xml, "name", profile_name(profile));
-  put_text(xml, "level", (char[]){(char)('A' + profile.level), '\0'});
+  xml_start(xml, "profile");
+  xml_text(xml, "standard", standard_name(profile.standard));
+  xml_text(xml, "name", profile_name(profile));
+  xml_text(xml, "level", (char[]){(char)('A' + profile.level), '\0'});
   put_flag(xml, "met", verdict.is_met);
   for (unsigned t = 0; t < verdict.target_count; t++)
     write_target(evidence, profile, &verdict.targets[t]);
-  element_close(xml);
+  xml_end(xml);
 }
 
 static void write_minimum(struct evidence *evidence, struct threshold threshold) {
@@ -58,15 +58,15 @@ static void write_minimum(struct evidence *evidence, struct threshold threshold)
   g_autofree char *percent =
       g_strdup_printf("%u.%04u", threshold.millionths / MILLIONTHS_IN_PERCENT,
                       threshold.millionths % MILLIONTHS_IN_PERCENT);
-  element_open(evidence->xml, "minimum");
-  put_text(evidence->xml, "criterion", criterion_name(threshold.criterion));
-  put_text(evidence->xml, "files", threshold.pattern);
-  put_text(evidence->xml, "percent", percent);
+  xml_start(evidence->xml, "minimum");
+  xml_text(evidence->xml, "criterion", criterion_name(threshold.criterion));
+  xml_text(evidence->xml, "files", threshold.pattern);
+  xml_text(evidence->xml, "percent", percent);
   put_flag(evidence->xml, "met",
-           is_measured && project->witnesses->len > 0 &&
+           is_measured && project_can_pass(project) &&
                threshold_is_met(threshold, &sum.of[threshold.criterion]));
   put_tally(evidence->xml, &sum.of[threshold.criterion]);
-  element_close(evidence->xml);
+  xml_end(evidence->xml);
   evidence->is_target[threshold.criterion] |= is_measured;
 }
 
@@ -75,19 +75,19 @@ static void write_criteria(const struct evidence *evidence, const struct tallies
   for (enum criterion c = 0; c < CRITERION_COUNT; c++) {
     if (!criterion_is_in(c, evidence->project->groups) || (only_targets && !evidence->is_target[c]))
       continue;
-    element_open(evidence->xml, "criterion");
-    put_text(evidence->xml, "name", criterion_name(c));
+    xml_start(evidence->xml, "criterion");
+    xml_text(evidence->xml, "name", criterion_name(c));
     if (!only_targets)
       put_flag(evidence->xml, "target", evidence->is_target[c]);
     put_tally(evidence->xml, &tallies->of[c]);
-    element_close(evidence->xml);
+    xml_end(evidence->xml);
   }
 }
 
 void write_results(struct evidence *evidence) {
   xmlTextWriter *xml = evidence->xml;
   const struct project *project = evidence->project;
-  element_open(xml, "results");
+  xml_start(xml, "results");
   for (unsigned p = 0; p < evidence->profiles->len; p++)
     write_profile(evidence, g_array_index(evidence->profiles, struct profile, p));
   for (unsigned t = 0; t < project->settings->thresholds->len; t++)
@@ -95,10 +95,10 @@ void write_results(struct evidence *evidence) {
   write_criteria(evidence, &evidence->figures->totals, false);
   for (unsigned f = 0; f < project->functions->len; f++) {
     const struct source_function *function = project_function(project, f);
-    element_open(xml, "function");
+    xml_start(xml, "function");
     put_place(xml, function, function_of(function)->at);
     write_criteria(evidence, &evidence->figures->functions[f], true);
-    element_close(xml);
+    xml_end(xml);
   }
-  element_close(xml);
+  xml_end(xml);
 }

@@ -65,14 +65,14 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
   g_autoptr(GHashTable) modified = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct checkout checkout = {NULL, committed, modified};
   g_autofree char *commit = read_checkout(&checkout, project->settings->folder);
-  put_text(xml, "commit", commit);
+  xml_text(xml, "commit", commit);
   for (unsigned f = 0; f < files->len; f++) {
     const struct source_file *file = files->pdata[f];
-    element_open(xml, "source");
-    put_text(xml, "file", file->name);
-    put_count(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
-    put_text(xml, "state", commit ? state_in(&checkout, file->path) : NULL);
-    element_close(xml);
+    xml_start(xml, "source");
+    xml_text(xml, "file", file->name);
+    xml_number(xml, "functions", GPOINTER_TO_UINT(g_hash_table_lookup(function_counts, file)));
+    xml_text(xml, "state", commit ? state_in(&checkout, file->path) : NULL);
+    xml_end(xml);
   }
   g_free(checkout.top);
 }
@@ -84,20 +84,20 @@ static void put_words(xmlTextWriter *xml, const char *name, string_list words) {
     g_autofree char *word = strpbrk(*words, " \t\"'\\$") ? g_shell_quote(*words) : g_strdup(*words);
     g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
   }
-  put_text(xml, name, text->len ? text->str : NULL);
+  xml_text(xml, name, text->len ? text->str : NULL);
 }
 
 static void write_units(xmlTextWriter *xml, const struct project *project) {
   for (unsigned u = 0; u < project->units->len; u++) {
     const struct unit *unit = project->units->pdata[u];
-    element_open(xml, "unit");
-    put_text(xml, "file", sources_of_unit(project->sources, u)[0]->name);
-    put_text(xml, "compiler", unit->compiler);
-    put_text(xml, "target", unit->target);
+    xml_start(xml, "unit");
+    xml_text(xml, "file", sources_of_unit(project->sources, u)[0]->name);
+    xml_text(xml, "compiler", unit->compiler);
+    xml_text(xml, "target", unit->target);
     put_words(xml, "options", unit->options);
     put_words(xml, "include", unit->includes);
     put_words(xml, "exclude", unit->excludes);
-    element_close(xml);
+    xml_end(xml);
   }
 }
 
@@ -105,27 +105,28 @@ static void write_exclusions(xmlTextWriter *xml, const struct project *project) 
   g_autoptr(GArray) omissions = omissions_of(project);
   for (unsigned i = 0; i < omissions->len; i++) {
     const struct omission *omission = &g_array_index(omissions, struct omission, i);
-    element_open(xml, "excluded-file");
-    put_text(xml, "file", omission->file);
-    put_text(xml, "reason", omission->reason);
-    element_close(xml);
+    xml_start(xml, "excluded-file");
+    xml_text(xml, "file", omission->file);
+    xml_text(xml, "reason", omission->reason);
+    xml_end(xml);
   }
   for (unsigned f = 0; f < project->functions->len; f++) {
     const struct source_function *source = project_function(project, f);
     const struct function *function = function_of(source);
     if (!function->unmeasured_reason)
       continue;
-    element_open(xml, "unmeasured-function");
+    xml_start(xml, "unmeasured-function");
     put_place(xml, source, function->at);
-    put_text(xml, "reason", function->unmeasured_reason);
-    element_close(xml);
+    xml_text(xml, "reason", function->unmeasured_reason);
+    xml_end(xml);
   }
 }
 
 void write_scope(const struct evidence *evidence) {
-  element_open(evidence->xml, "scope");
+  xml_start(evidence->xml, "scope");
+  xml_number(evidence->xml, "lost-sidecars", evidence->project->lost_sources->len);
   write_sources(evidence->xml, evidence->project);
   write_units(evidence->xml, evidence->project);
   write_exclusions(evidence->xml, evidence->project);
-  element_close(evidence->xml);
+  xml_end(evidence->xml);
 }

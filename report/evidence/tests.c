@@ -132,50 +132,50 @@ static GPtrArray *tests_to_trace(const struct project *project) {
 }
 
 static void write_trace(xmlTextWriter *xml, const struct traced_test *test) {
-  element_open(xml, "trace");
-  put_text(xml, "test", test->name);
+  xml_start(xml, "trace");
+  xml_text(xml, "test", test->name);
   for (unsigned r = 0; r < test->reached->len; r++) {
     const struct reach *reach = &g_array_index(test->reached, struct reach, r);
-    element_open(xml, "reaches");
+    xml_start(xml, "reaches");
     put_place(xml, reach->function, function_of(reach->function)->at);
-    put_count(xml, "covered", reach->statements.covered);
-    put_count(xml, "total", reach->statements.total);
-    put_text(xml, "lines", reach->lines->str);
-    element_close(xml);
+    xml_number(xml, "covered", reach->statements.covered);
+    xml_number(xml, "total", reach->statements.total);
+    xml_text(xml, "lines", reach->lines->str);
+    xml_end(xml);
   }
-  element_close(xml);
+  xml_end(xml);
 }
 
 static void write_requirement(xmlTextWriter *xml, const struct requirement *requirement) {
   g_autofree char *text =
       requirement->text ? g_strdelimit(g_strdup(requirement->text), "\n\t", ' ') : NULL;
-  element_open(xml, "requirement");
-  put_text(xml, "id", requirement->id);
-  put_text(xml, "text", text);
-  put_text(xml, "state", verification_name(requirement->verification));
+  xml_start(xml, "requirement");
+  xml_text(xml, "id", requirement->id);
+  xml_text(xml, "text", text);
+  xml_text(xml, "state", verification_name(requirement->verification));
   for (unsigned t = 0; t < requirement->tests->len; t++) {
     const struct test_link *link = &g_array_index(requirement->tests, struct test_link, t);
-    element_open(xml, "verified-by");
-    put_text(xml, "test", link->test);
-    put_text(xml, "state", verification_name(link->verification));
-    element_close(xml);
+    xml_start(xml, "verified-by");
+    xml_text(xml, "test", link->test);
+    xml_text(xml, "state", verification_name(link->verification));
+    xml_end(xml);
   }
-  element_close(xml);
+  xml_end(xml);
 }
 
 static void write_run(xmlTextWriter *xml, const struct project *project,
                       const struct attempt *attempt) {
-  element_open(xml, "run");
-  put_text(xml, "test", attempt->test);
-  put_text(xml, "basis", basis_name(basis_of_test(project->requirements, attempt->test)));
-  put_text(xml, "verdict", verdict_name(attempt->verdict));
-  put_text(xml, "junit", attempt->junit_file);
+  xml_start(xml, "run");
+  xml_text(xml, "test", attempt->test);
+  xml_text(xml, "basis", basis_name(basis_of_test(project->requirements, attempt->test)));
+  xml_text(xml, "verdict", verdict_name(attempt->verdict));
+  xml_text(xml, "junit", attempt->junit_file);
   if (attempt->start > 0)
     put_time(xml, "start", attempt->start / G_USEC_PER_SEC);
   put_flag(xml, "finished", attempt->finished);
-  put_text(xml, "standing", standing_name(attempt->standing));
-  put_text(xml, "reason", attempt->reason);
-  element_close(xml);
+  xml_text(xml, "standing", standing_name(attempt->standing));
+  xml_text(xml, "reason", attempt->reason);
+  xml_end(xml);
 }
 
 static void write_unmatched_cases(xmlTextWriter *xml, const GArray *cases) {
@@ -183,12 +183,12 @@ static void write_unmatched_cases(xmlTextWriter *xml, const GArray *cases) {
     const struct junit_case *test = &g_array_index(cases, struct junit_case, c);
     if (test->has_run)
       continue;
-    element_open(xml, "unmatched-case");
-    put_text(xml, "name", test->name);
-    put_text(xml, "class", test->class_name);
-    put_text(xml, "result", case_result_name(test->result));
-    put_text(xml, "junit", test->file);
-    element_close(xml);
+    xml_start(xml, "unmatched-case");
+    xml_text(xml, "name", test->name);
+    xml_text(xml, "class", test->class_name);
+    xml_text(xml, "result", case_result_name(test->result));
+    xml_text(xml, "junit", test->file);
+    xml_end(xml);
   }
 }
 
@@ -198,7 +198,7 @@ bool write_tests(const struct evidence *evidence, GError **error) {
   g_autoptr(GPtrArray) traced = tests_to_trace(project);
   if (!parallel_for(traced->len, trace_test, &(struct tracing){project, traced}, error))
     return false;
-  element_open(xml, "tests");
+  xml_start(xml, "tests");
   const GPtrArray *attempts = runs_attempts(project->runs);
   for (unsigned a = 0; a < attempts->len; a++)
     write_run(xml, project, attempts->pdata[a]);
@@ -207,6 +207,6 @@ bool write_tests(const struct evidence *evidence, GError **error) {
     write_requirement(xml, project->requirements->list->pdata[r]);
   for (unsigned t = 0; t < traced->len; t++)
     write_trace(xml, traced->pdata[t]);
-  element_close(xml);
+  xml_end(xml);
   return true;
 }

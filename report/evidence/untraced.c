@@ -47,16 +47,16 @@ static void write_obligation(struct listing *listing, enum criterion criterion,
   if (!g_hash_table_add(listing->listed, obligation_identity(obligation)))
     return;
   if (g_hash_table_size(listing->listed) == 1) {
-    element_open(xml, "function");
+    xml_start(xml, "function");
     put_place(xml, observation->source, observation->function->at);
   }
-  element_open(xml, "obligation");
+  xml_start(xml, "obligation");
   put_obligation(xml, observation, obligation);
-  put_text(xml, "criterion", criterion_name(criterion));
-  put_text(xml, "basis", basis_name(basis));
-  put_text(xml, "test",
+  xml_text(xml, "criterion", criterion_name(criterion));
+  xml_text(xml, "basis", basis_name(basis));
+  xml_text(xml, "test",
            ((const struct attempt *)listing->layers->attempts->pdata[obligation->by])->test);
-  element_close(xml);
+  xml_end(xml);
 }
 
 static void attribute(struct listing *listing, enum criterion criterion, enum test_basis basis,
@@ -102,7 +102,7 @@ static void write_function(const struct evidence *evidence, struct layers *layer
     if (criterion_is_in(c, evidence->project->groups))
       compare_layers(&listing, c);
   if (g_hash_table_size(listed) > 0)
-    element_close(evidence->xml);
+    xml_end(evidence->xml);
   for (enum test_basis basis = 0; basis < BASIS_COUNT; basis++)
     observation_free(listing.observations[basis]);
 }
@@ -111,11 +111,11 @@ static void write_shares(const struct evidence *evidence, const struct layers *l
   for (enum criterion c = 0; c < CRITERION_COUNT; c++) {
     if (!criterion_is_in(c, evidence->project->groups))
       continue;
-    element_open(evidence->xml, "share");
-    put_text(evidence->xml, "criterion", criterion_name(c));
+    xml_start(evidence->xml, "share");
+    xml_text(evidence->xml, "criterion", criterion_name(c));
     for (enum test_basis basis = 0; basis < BASIS_COUNT; basis++)
-      put_count(evidence->xml, basis_name(basis), layers->counts[c][basis]);
-    element_close(evidence->xml);
+      xml_number(evidence->xml, basis_name(basis), layers->counts[c][basis]);
+    xml_end(evidence->xml);
   }
 }
 
@@ -136,11 +136,11 @@ bool write_untraced(const struct evidence *evidence, GError **error) {
   struct layers layers = {.attempts = attempts};
   bool is_loaded = load_layers(&layers, project, error);
   if (is_loaded) {
-    element_open(evidence->xml, "untraced");
+    xml_start(evidence->xml, "untraced");
     for (unsigned f = 0; f < project->functions->len; f++)
       write_function(evidence, &layers, project_function(project, f));
     write_shares(evidence, &layers);
-    element_close(evidence->xml);
+    xml_end(evidence->xml);
   }
   for (enum test_basis basis = 0; basis < BASIS_COUNT; basis++)
     g_clear_pointer(&layers.hits[basis], hits_free);

@@ -46,7 +46,7 @@ static void write_line(xmlTextWriter *xml, const struct line *line) {
                                       100 * branches.covered / branches.total, branches.covered,
                                       branches.total);
   }
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 static void write_class(xmlTextWriter *xml, const struct line_file *file) {
@@ -56,12 +56,12 @@ static void write_class(xmlTextWriter *xml, const struct line_file *file) {
   xml_text(xml, "name", file->source->name);
   xml_text(xml, "filename", file->source->name);
   xml_start(xml, "methods");
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
   xml_start(xml, "lines");
   for (unsigned l = 0; l < file->lines->len; l++)
     write_line(xml, file->lines->pdata[l]);
-  xmlTextWriterEndElement(xml);
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
+  xml_end(xml);
 }
 
 static void write_sources(xmlTextWriter *xml, const struct project *project) {
@@ -69,7 +69,7 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
   g_autofree char *text = printable(top);
   xml_start(xml, "sources");
   xmlTextWriterWriteElement(xml, BAD_CAST "source", BAD_CAST text);
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 void format_cobertura(GString *output, const struct project *project,

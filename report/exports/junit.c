@@ -65,9 +65,9 @@ static void write_case(xmlTextWriter *xml, const struct observation *observation
         "%" PRIu64 "/%" PRIu64 " covered, %" PRIu64 " justified, %" PRIu64 " unmeasured",
         tally->covered, tally->total, tally->justified, tally->unmeasured);
     write_gaps(xml, observation, criterion);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 static void write_suite(xmlTextWriter *xml, const GPtrArray *observations,
@@ -86,7 +86,7 @@ static void write_suite(xmlTextWriter *xml, const GPtrArray *observations,
   for (unsigned f = 0; f < observations->len; f++)
     if (figures->functions[f].of[criterion].total > 0)
       write_case(xml, observations->pdata[f], criterion, &figures->functions[f].of[criterion]);
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 static void free_observation(void *observation) { observation_free(observation); }

@@ -13,7 +13,7 @@ static void write_line(xmlTextWriter *xml, const struct line *line) {
     xml_number(xml, "branchesToCover", branches.total);
     xml_number(xml, "coveredBranches", branches.covered);
   }
-  xmlTextWriterEndElement(xml);
+  xml_end(xml);
 }
 
 void format_sonarqube(GString *output, const struct project *project,
@@ -28,7 +28,7 @@ void format_sonarqube(GString *output, const struct project *project,
     xml_text(xml, "path", file->source->name);
     for (unsigned l = 0; l < file->lines->len; l++)
       write_line(xml, file->lines->pdata[l]);
-    xmlTextWriterEndElement(xml);
+    xml_end(xml);
   }
   xml_writer_finish(xml);
 }

@@ -6,13 +6,14 @@
 #include "report/gate/settings.h"
 #include "report/gate/spread.h"
 #include "report/status.h"
+#include "report/string_order.h"
 
 struct finding {
   const struct project *project;
   struct revision *revision;
   struct change *change;
-  GHashTable *called; /* the paths of the files that the product's code calls into */
-  GHashTable *built;  /* the paths of all the units' sources */
+  GHashTable *product; /* the paths of the files that are the product's, whatever their names */
+  GHashTable *built;   /* the paths of all the units' sources */
 };
 
 static bool has_name_of_test(const struct settings *settings, const char *path) {
@@ -27,8 +28,12 @@ static const char *path_of(const struct source_function *source) {
   return file_at(source, function_of(source)->at)->path;
 }
 
-/* ram_test.c is part of the product if the product calls it. */
-static void find_called(struct finding *finding) {
+static bool is_test(const struct finding *finding, const char *path) {
+  return !g_hash_table_contains(finding->product, path) &&
+         has_name_of_test(finding->project->settings, path);
+}
+
+static void add_called(const struct finding *finding) {
   const struct project *project = finding->project;
   g_autoptr(GHashTable) callees = g_hash_table_new(g_str_hash, g_str_equal);
   const char *path = NULL;
@@ -37,19 +42,43 @@ static void find_called(struct finding *finding) {
     const struct source_function *source = project_function(project, f);
     const struct function *function = function_of(source);
     if (path != path_of(source))
-      is_product = !has_name_of_test(project->settings, path = path_of(source));
+      is_product = !is_test(finding, path = path_of(source));
     for (uint32_t c = 0; is_product && c < function->call_count; c++)
       if (function->calls[c].callee)
         g_hash_table_add(callees, (char *)function->calls[c].callee);
   }
-  for (unsigned f = 0; !project->settings->tests && f < project->functions->len; f++)
+  for (unsigned f = 0; f < project->functions->len; f++)
     if (g_hash_table_contains(callees, function_of(project_function(project, f))->name))
-      g_hash_table_add(finding->called, (char *)path_of(project_function(project, f)));
+      g_hash_table_add(finding->product, (char *)path_of(project_function(project, f)));
 }
 
-static bool is_test(const struct finding *finding, const char *path) {
-  return has_name_of_test(finding->project->settings, path) &&
-         !g_hash_table_contains(finding->called, path);
+static bool has_product_header(const struct finding *finding, const char *path) {
+  g_autofree char *header = g_strdup(path);
+  header[strlen(header) - 1] = 'h';
+  return g_hash_table_contains(finding->product, header);
+}
+
+/* A function that is only called through a pointer shows in no call, but its header is read. */
+static void add_included(const struct finding *finding) {
+  const struct project *project = finding->project;
+  for (unsigned u = 0; u < project->units->len; u++) {
+    const struct unit *unit = project->units->pdata[u];
+    struct source_file *const *files = sources_of_unit(project->sources, u);
+    if (is_test(finding, files[0]->path) && !has_product_header(finding, files[0]->path))
+      continue;
+    for (uint32_t s = 0; s < unit->source_count; s++)
+      g_hash_table_add(finding->product, files[s]->path);
+  }
+}
+
+/* ram_test.c is part of the product if the product uses it, and so is what it uses in turn. */
+static void find_product(const struct finding *finding) {
+  unsigned known;
+  do {
+    known = g_hash_table_size(finding->product);
+    add_called(finding);
+    add_included(finding);
+  } while (g_hash_table_size(finding->product) > known);
 }
 
 static bool has_line_directive(const struct file_change *file) {
@@ -127,10 +156,6 @@ static bool has_changed_function(const struct file_change *file) {
   return false;
 }
 
-static int compare_names(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
-}
-
 static bool list_other_files(const struct finding *finding, GError **error) {
   const struct settings *settings = finding->project->settings;
   GHashTableIter each;
@@ -150,8 +175,8 @@ static bool list_other_files(const struct finding *finding, GError **error) {
     if (has_changed_function(file))
       g_ptr_array_add(finding->change->unmeasured, shown_name(path));
   }
-  g_ptr_array_sort(finding->change->tests, compare_names);
-  g_ptr_array_sort(finding->change->unmeasured, compare_names);
+  g_ptr_array_sort(finding->change->tests, string_order);
+  g_ptr_array_sort(finding->change->unmeasured, string_order);
   return true;
 }
 
@@ -163,7 +188,8 @@ static gboolean is_below(void *path, G_GNUC_UNUSED void *value, void *folder) {
 static bool find_touched(struct finding *finding, GError **error) {
   const struct project *project = finding->project;
   g_autoptr(GHashTable) touched = g_hash_table_new(NULL, NULL);
-  find_called(finding);
+  if (!project->settings->tests)
+    find_product(finding);
   for (unsigned u = 0; u < project->units->len; u++)
     if (!search_unit(finding, u, touched, error))
       return false;
@@ -191,9 +217,9 @@ struct change *change_since(const struct project *project, const char *revision,
                             .is_touched = g_new0(bool, project->functions->len),
                             .tests = g_ptr_array_new_with_free_func(g_free),
                             .unmeasured = g_ptr_array_new_with_free_func(g_free)};
-  g_autoptr(GHashTable) called = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) product = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) built = g_hash_table_new(g_str_hash, g_str_equal);
-  struct finding finding = {project, opened, change, called, built};
+  struct finding finding = {project, opened, change, product, built};
   return find_touched(&finding, error) ? g_steal_pointer(&change) : NULL;
 }
 

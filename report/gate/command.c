@@ -17,16 +17,25 @@ static const struct usage usage = {
     .example = "structcov check --min mcdc=100 --min all-du-paths=80 build\n"
                "structcov check --asil D --diff origin/main --baseline main.json build"};
 
-static bool add_options(struct settings *settings, char *const *minimums, const char *asil,
-                        const char *dal, GError **error) {
+/* A second level must not take the place of a stricter one. */
+static bool add_levels(struct settings *settings, enum standard standard, char *const *levels,
+                       GError **error) {
+  for (; levels && *levels; levels++)
+    if (!settings_add_profile(settings, standard, *levels, error))
+      return false;
+  return true;
+}
+
+static bool add_options(struct settings *settings, char *const *minimums, char *const *asil,
+                        char *const *dal, GError **error) {
   for (; minimums && *minimums; minimums++) {
     struct threshold threshold;
     if (!threshold_parse(*minimums, &threshold, error))
       return false;
     g_array_append_val(settings->thresholds, threshold);
   }
-  return (!asil || settings_add_profile(settings, STANDARD_ISO_26262, asil, error)) &&
-         (!dal || settings_add_profile(settings, STANDARD_DO_178C, dal, error));
+  return add_levels(settings, STANDARD_ISO_26262, asil, error) &&
+         add_levels(settings, STANDARD_DO_178C, dal, error);
 }
 
 static int judge(const struct project *project, const char *revision, const char *baseline_path) {
@@ -51,15 +60,15 @@ static int judge(const struct project *project, const char *revision, const char
 
 int command_check(int argc, char **argv) {
   g_auto(GStrv) minimums = NULL;
-  g_autofree char *asil = NULL;
-  g_autofree char *dal = NULL;
+  g_auto(GStrv) asil = NULL;
+  g_auto(GStrv) dal = NULL;
   g_autofree char *revision = NULL;
   g_autofree char *baseline = NULL;
   const GOptionEntry entries[] = {{"min", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &minimums,
                                    "Require this coverage; may be repeated", "CRITERION=PERCENT"},
-                                  {"asil", 0, 0, G_OPTION_ARG_FILENAME, &asil,
+                                  {"asil", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asil,
                                    "Require ISO 26262's ++ metrics for A, B, C or D", "LEVEL"},
-                                  {"dal", 0, 0, G_OPTION_ARG_FILENAME, &dal,
+                                  {"dal", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &dal,
                                    "Require DO-178C's objectives for A, B or C", "LEVEL"},
                                   {"diff", 0, 0, G_OPTION_ARG_FILENAME, &revision,
                                    "Judge only the functions touched since this git revision",

@@ -178,6 +178,17 @@ static void append_change(GString *output, const struct change *change) {
                            (const char *)change->unmeasured->pdata[u]);
 }
 
+static void append_lost_sources(GString *output, const struct project *project) {
+  for (unsigned s = 0; s < project->lost_sources->len; s++) {
+    g_autofree char *name = shown_name(project->lost_sources->pdata[s]);
+    g_string_append_printf(
+        output,
+        "%s:1:1: not measured: it ran, but no sidecar was found; name the folder "
+        "that holds its object, or list it as not-built in " SETTINGS_FILE "\n",
+        name);
+  }
+}
+
 bool gate_judge(GString *output, const struct project *project, const struct change *change,
                 const struct baseline *baseline) {
   const struct settings *settings = project->settings;
@@ -193,10 +204,13 @@ bool gate_judge(GString *output, const struct project *project, const struct cha
   bool has_targets = settings->profiles->len + settings->thresholds->len > 0;
   bool has_held = !baseline || baseline_judge(output, baseline, project, figures,
                                               has_targets ? gate.is_asked : NULL);
+  append_lost_sources(output, project);
 
   const char *failure = NULL;
   if (project->witnesses->len == 0)
     failure = "no runs count; run the tests, and name the folder that holds their run files";
+  else if (project->lost_sources->len > 0)
+    failure = "code that ran is missing from the total";
   else if (!are_met)
     failure = "a threshold is not met";
   else if (!has_held)

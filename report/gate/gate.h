@@ -7,8 +7,8 @@
 
 /* Judges the thresholds and profiles of project->settings on what `change` touches, and the whole
    project against `baseline`; either may be NULL. Appends each verdict, with the first gaps of
-   those not met. Returns true only if all are met, a run counts and, without a change, there was
-   something to cover. */
+   those not met. Returns true only if all are met, a run counts, no sidecar is lost and, without
+   a change, there was something to cover. */
 bool gate_judge(GString *output, const struct project *project, const struct change *change,
                 const struct baseline *baseline);
 

@@ -12,20 +12,25 @@ static bool holds(const char *folder, const char *name) {
   return g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-static bool holds_project(const char *folder) {
-  return holds(folder, SETTINGS_FILE) || holds(folder, JUSTIFICATIONS_FILE);
-}
-
-/* Returns the nearest folder that holds a project's file or is the top of a repository. */
-static char *top_above(const char *start) {
+/* Returns the nearest folder that holds `name`, up to the top of a repository; or NULL. */
+static char *folder_with(const char *name, const char *start) {
   char *folder = g_strdup(start);
-  while (!holds_project(folder) && !holds(folder, ".git")) {
+  while (!holds(folder, name)) {
     g_autofree char *below = folder;
-    if (g_str_equal(below, "/"))
+    if (g_str_equal(below, "/") || holds(below, ".git"))
       return NULL;
     folder = g_path_get_dirname(below);
   }
   return folder;
+}
+
+/* Justifications in a subfolder must not hide the project file's targets. */
+static char *top_above(const char *start) {
+  static const char *const marks[] = {SETTINGS_FILE, JUSTIFICATIONS_FILE, ".git"};
+  char *top = NULL;
+  for (size_t m = 0; !top && m < G_N_ELEMENTS(marks); m++)
+    top = folder_with(marks[m], start);
+  return top;
 }
 
 static char *find_folder(const char *source) {

@@ -219,12 +219,16 @@ static GPtrArray *entries_for(const struct project *project, const struct source
   return found;
 }
 
-static bool read_proposals(GPtrArray *entries, const char *folder, GError **error) {
+static bool read_proposals(struct project *project, const char *folder, GError **error) {
+  GPtrArray *entries = project->justifications;
   g_autofree char *path = g_build_filename(folder, PROPOSALS_FILE, NULL);
   if (!g_file_test(folder, G_FILE_TEST_IS_DIR))
     return fail(error, "--proposals %s is not a folder", folder);
   unsigned first = entries->len;
-  if (g_file_test(path, G_FILE_TEST_EXISTS) && !entries_read(path, entries, error))
+  if (!g_file_test(path, G_FILE_TEST_EXISTS))
+    return true;
+  project->proposals_path = g_strdup(path);
+  if (!entries_read(path, entries, error))
     return false;
   for (unsigned e = first; e < entries->len; e++) {
     struct justification *entry = entries->pdata[e];
@@ -238,7 +242,7 @@ bool justifications_load(struct project *project, const char *proposals, GError 
   GPtrArray *entries = project->justifications = g_ptr_array_new_with_free_func(justification_free);
   const char *path = project->settings->justifications_path;
   if ((g_file_test(path, G_FILE_TEST_EXISTS) && !entries_read(path, entries, error)) ||
-      (proposals && !read_proposals(entries, proposals, error)))
+      (proposals && !read_proposals(project, proposals, error)))
     return false;
   g_autoptr(GHashTable) index = new_index();
   for (unsigned e = 0; e < entries->len; e++) {
@@ -258,5 +262,6 @@ void justifications_unload(struct project *project) {
   for (unsigned f = 0; project->justifications && f < project->functions->len; f++)
     g_clear_pointer(&g_array_index(project->functions, struct source_function, f).justifications,
                     bindings_free);
+  g_clear_pointer(&project->proposals_path, g_free);
   g_clear_pointer(&project->justifications, g_ptr_array_unref);
 }

@@ -67,8 +67,12 @@ static bool matches(const char *pattern, const char *text) {
 
 /* What people write where a name is still to come must never pass for an approval. */
 static bool is_placeholder(const char *name) {
-  return matches("^([\\s[:punct:]]*(tbd|tbc|todo|none|nobody|no|false|null|n/?a|pending|unapproved|"
-                 "rejected|x+)?[\\s[:punct:]]*|[#;<].*)$",
+  return matches(
+             "^([\\s[:punct:]]*(none|nobody|no|false|null|n/?a|open|unknown|x+)?[\\s[:punct:]]*|"
+             "[#;<].*)$",
+             name) ||
+         matches("\\b(tb[acd]|t\\.b\\.d|todo|fixme|pending|awaiting|unapproved|rejected|to be|"
+                 "not (yet|approved|reviewed))\\b",
                  name);
 }
 

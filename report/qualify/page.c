@@ -9,7 +9,8 @@ static const char style[] =
     "th{background:#eee}tr{break-inside:avoid}h2{break-after:avoid}a{color:inherit}"
     "code{font-size:8pt;overflow-wrap:anywhere}.failed{font-weight:bold;background:#fdd}"
     ".short{white-space:nowrap}.blank{height:2.5em;width:27%}"
-    "@page{margin:15mm}@media print{body{margin:0;max-width:none}a{text-decoration:none}}";
+    "@page{margin:15mm;@bottom-right{content:'Page ' counter(page) ' of ' counter(pages);"
+    "font:8pt sans-serif}}@media print{body{margin:0;max-width:none}a{text-decoration:none}}";
 
 static void begin_table(xmlTextWriter *html, const char *title, const char *headings) {
   html_element(html, title, "h2");
@@ -52,7 +53,8 @@ static void write_verdict(xmlTextWriter *html, const json_t *record) {
       html,
       "Each case was compiled, run and reported on in the setting below, and the result was "
       "compared with the one that the case states. A requirement passes if one of its cases "
-      "passed and none failed. What is not applicable was not validated. This report is "
+      "passed and none failed. What is not applicable, or is no listed requirement, was not "
+      "validated. This report is "
       "evidence for validating a software tool (ISO 26262-8, 11.4.9), for this setting only "
       "and under the assumptions of the safety manual. It is not a certificate.",
       "p");

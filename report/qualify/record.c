@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 
 #include "model/printable.h"
+#include "report/date.h"
 
 #define RECORD_VERSION 1
 
@@ -105,22 +106,16 @@ static bool add_files(json_t *files, const struct toolchain *toolchain, GError *
                       add_named_files(files, "runner input", runner + 1, error)));
 }
 
-static json_t *json_of_date(void) {
-  const char *epoch = g_getenv("SOURCE_DATE_EPOCH");
-  g_autoptr(GDateTime) now = epoch ? g_date_time_new_from_unix_utc(g_ascii_strtoll(epoch, NULL, 10))
-                                   : g_date_time_new_now_utc();
-  g_autofree char *text = now ? g_date_time_format(now, "%FT%TZ") : NULL;
-  return json_of_text(text);
-}
-
-static json_t *json_of_setting(const struct suite *suite, const struct toolchain *toolchain) {
+static json_t *json_of_setting(const struct suite *suite, const struct toolchain *toolchain,
+                               int64_t seconds) {
+  g_autofree char *date = date_text(seconds);
   struct utsname host;
   uname(&host);
   g_autofree char *system = g_strjoin(" ", host.sysname, host.release, host.machine, NULL);
   g_autofree char *sha256 =
       g_compute_checksum_for_string(G_CHECKSUM_SHA256, suite->manifest->str, -1);
   return json_pack("{ss so so so so so so so so so so ss}", "tool", "structcov " STRUCTCOV_VERSION,
-                   "date", json_of_date(), "host", json_of_text(system), "compiler",
+                   "date", json_of_text(date), "host", json_of_text(system), "compiler",
                    json_of_text(toolchain->cc), "compiler_version",
                    json_of_text(toolchain->version), "target", json_of_text(toolchain->target),
                    "compiler_options", json_of_text(toolchain->cflags), "link_options",
@@ -137,6 +132,9 @@ static unsigned count_of(const json_t *list, enum result result) {
 }
 
 json_t *record_new(const struct suite *suite, const struct toolchain *toolchain, GError **error) {
+  int64_t date;
+  if (!date_choose(&date, error))
+    return NULL;
   json_t *files = json_array();
   if (!add_files(files, toolchain, error)) {
     json_decref(files);
@@ -152,8 +150,8 @@ json_t *record_new(const struct suite *suite, const struct toolchain *toolchain,
   g_autofree char *manifest = g_utf8_make_valid(suite->manifest->str, -1);
   return json_pack("{si ss so so so so ss}", "version", RECORD_VERSION, "result",
                    result_names[has_passed ? RESULT_PASSED : RESULT_FAILED], "setting",
-                   json_of_setting(suite, toolchain), "files", files, "requirements", requirements,
-                   "cases", cases, "suite_manifest", manifest);
+                   json_of_setting(suite, toolchain, date), "files", files, "requirements",
+                   requirements, "cases", cases, "suite_manifest", manifest);
 }
 
 char *record_counts(const json_t *record, const char *key) {

@@ -8,7 +8,8 @@
 #include "report/qualify/toolchain.h"
 
 /* Judges the requirements of a suite whose cases have been tried. Returns the record that
-   docs/safety-manual.md describes, or NULL with an error if a tool's file cannot be read. */
+   docs/safety-manual.md describes, or NULL with an error if the date is bad or a tool's file cannot
+   be read. */
 json_t *record_new(const struct suite *suite, const struct toolchain *toolchain, GError **error);
 
 /* Appends the record as one printable page. */

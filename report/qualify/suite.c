@@ -6,6 +6,7 @@
 
 #include "report/obligations.h"
 #include "report/sources.h"
+#include "report/string_order.h"
 
 static const char *const case_folders[] = {"cases", "must-compile", "data/validation"};
 
@@ -122,10 +123,6 @@ static bool add_case(struct suite *suite, const char *name, const char *text, GE
          fail(error, "%s expects nothing; give it an // expect line", added->path);
 }
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool read_folder(struct suite *suite, const char *folder, GError **error) {
   g_autofree char *path = g_build_filename(suite->folder, folder, NULL);
   g_autoptr(GDir) listing = g_dir_open(path, 0, error);
@@ -135,7 +132,7 @@ static bool read_folder(struct suite *suite, const char *folder, GError **error)
   for (const char *name; (name = g_dir_read_name(listing));)
     if (fnmatch("*.[ch]", name, FNM_PERIOD) == 0)
       g_ptr_array_add(names, g_build_filename(folder, name, NULL));
-  g_ptr_array_sort(names, compare_names);
+  g_ptr_array_sort(names, string_order);
   for (unsigned n = 0; n < names->len; n++) {
     const char *name = names->pdata[n];
     g_autofree char *text = read_listed(suite, name, error);

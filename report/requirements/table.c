@@ -82,6 +82,12 @@ static void add_row(struct reading *reading, GStrv cells) {
   g_array_append_val(reading->table->rows, row);
 }
 
+/* A Markdown fence, or the rule below a Markdown table's header. */
+static bool is_markup(GStrv row) {
+  g_autofree char *text = g_strjoinv("", row);
+  return g_regex_match_simple("^((```|~~~)[`~]* ?\\w*|[-:]*---[-:]*|(:-+:?|-+:)+)$", text, 0, 0);
+}
+
 static void end_row(G_GNUC_UNUSED int terminator, void *data) {
   struct reading *reading = data;
   GPtrArray *cells = reading->cells;
@@ -94,7 +100,7 @@ static void end_row(G_GNUC_UNUSED int terminator, void *data) {
   if (!is_empty && !header && reading->layout->is_header(row, reading->layout->data)) {
     reading->table->header = g_strdupv(row);
     reading->header_line = reading->row_line;
-  } else if (!is_empty && header &&
+  } else if (!is_empty && header && !is_markup(row) &&
              !g_strv_equal((const char *const *)row, (const char *const *)header)) {
     add_row(reading, row);
   }

@@ -1,6 +1,8 @@
 /* Decides which attempts count against a set of sidecars, and hands over their hits. */
 #include "report/runs/files.h"
 
+#include "report/string_order.h"
+
 #include <string.h>
 
 /* How a build stands to the sidecars. */
@@ -105,10 +107,6 @@ static void check_verdict(struct attempt *attempt) {
     leave_out(attempt, ATTEMPT_FAILED, g_strdup("the test failed"));
   else if (attempt->verdict == VERDICT_INTERRUPTED)
     leave_out(attempt, ATTEMPT_FAILED, g_strdup("the test ended without a verdict"));
-}
-
-static int string_order(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 static void list_sources_without_sidecar(struct runs *runs, GHashTable *matches) {

@@ -121,7 +121,24 @@ for ((f = 0; f < 10; f++)); do
 done | sed '1i void g(void);' >large.c
 covcc -c large.c
 evidence --asil D
-assert_xml 'true 0' 'concat(//gaps/@brief, " ", count(//gaps//obligation[@target="false"]))'
-assert_contains "$(<evidence.html)" 'This is the brief form'
-structcov report --format=evidence-xml --asil D --full -o evidence.xml 2>/dev/null
+assert_xml '1 all-du-paths' 'concat(count(//unlisted), " ", //unlisted/@criterion)'
+assert_xml 0 'count(//gaps//obligation[@criteria="all-du-paths"])'
+assert_xml true 'count(//gaps//obligation[contains(@criteria, "all-uses")]) =
+  //results/criterion[@name="all-uses"]/@open'
+assert_page true 'contains(//p[@id="unlisted"], "all-du-paths (")'
+structcov report --format=evidence-xml --asil D -o evidence.xml 2>/dev/null
 assert_xml true 'count(//gaps//obligation[@criteria="all-du-paths"]) > 10000'
+
+# The first page tells of sidetrips, and the manifest has the proposals.
+enter options
+build_brake -fplugin-arg-structcov-criteria=all,sidetrip
+pass parked
+evidence --asil D
+assert_lacks "$(<evidence.html)" sidetrips
+mkdir proposed && echo 'version = 1' >proposed/proposed.justifications
+evidence --asil D --tour=sidetrip --proposals proposed
+assert_page true 'contains(//table[1]//tr[th="Du-paths"], "--tour=sidetrip")'
+assert_xml proposed/proposed.justifications '//input[@kind="proposals"]/@file'
+echo '# edited' >>proposed/proposed.justifications
+assert_status 1 structcov verify evidence.html
+assert_contains "$STDOUT$STDERR" proposed.justifications

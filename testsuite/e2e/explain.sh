@@ -75,3 +75,14 @@ structcov run --test 'all ones' -- ./wide
 assert_status 0 structcov explain --criterion=mcdc wide
 assert_contains "$STDOUT" 'MC/DC 0/79'
 assert_equal 40 "$(grep -c 'have .*→ T   (test "all ones")' <<<"$STDOUT")" 'vectors to pair with'
+
+# A justified MC/DC gap does not stand for the branch, which is still open and is told once.
+enter justified
+printf 'int main(int n, char **v) {\n  if (n > 0)\n    n++;\n  return !v;\n}\n' >main.c
+covcc main.c -o main
+./main
+structcov justify main.c:2 --criterion=mcdc --category=defensive --reason=Guard --author=Developer \
+  --approver=Reviewer
+assert_status 0 structcov explain main.c
+assert_equal 1 "$(grep -c '^main.c:2:.*not covered' <<<"$STDOUT")" 'gaps on line 2'
+assert_contains "$STDOUT" 'the decision `n > 0` being false'

@@ -89,6 +89,19 @@ echo 'int ram(void) { return 1; }' >ram_test.c
 echo 'int ram(void); int boot(void) { return ram(); }' >boot.c
 assert_touches 'boot ram'
 
+# What such a file calls in turn, a function in a table, and a header's macro are the code too.
+echo 'int march(void) { return 1; }' >march_test.c
+echo 'int march(void); int ram(void) { return march(); }' >ram_test.c
+echo 'int ram(void); int boot(void) { return ram(); }' >boot.c
+assert_touches 'boot march ram'
+printf 'int rom(void);\n#define PASSES 2\n' >rom_test.h
+echo 'int rom(void) { return 1; }' >rom_test.c
+printf '#include "rom_test.h"\nint (*task)(void) = rom;\nint boot(void) { return PASSES; }\n' >boot.c
+git add . && git commit -qm 'self test'
+sed -i 's/1/2/' rom_test.c && assert_touches rom
+sed -i 's/2/3/' rom_test.h && assert_touches boot
+git reset -q --hard HEAD~
+
 git mv 'the code.c' renamed.c && assert_touches ''
 mv config.h moved.h && sed -i 's/config.h/moved.h/' 'the code.c' && assert_touches ''
 mv 'the code.c' moved.c && sed -i 's/a++/a--/' moved.c && assert_touches plain

@@ -20,6 +20,7 @@ assert_status 0 structcov check --asil a
 assert_contains "$STDOUT" 'note ASIL A, Branch coverage (+)'
 assert_status 1 structcov check --asil ASIL-B
 assert_contains "$STDOUT" 'legacy/old.c:1:33: not covered'
+assert_status 1 structcov check --asil B --asil A
 assert_status 1 structcov check --dal C
 assert_contains "$STDOUT" 'coupling: no unit measures it'
 assert_status 2 structcov check --asil QM
@@ -80,3 +81,40 @@ echo 'int main(int n, char **v) { switch (n) { case 1: return 0; default: return
 measure cases.c
 assert_status 1 structcov check --asil D
 assert_contains "$STDOUT" 'FAIL ASIL D, MC/DC'
+
+# A lost sidecar would shrink the total.
+enter lost
+mkdir kept lost
+echo 'int main(void) { return 0; }' >main.c
+echo 'int untested(int a) { return a && a > 2; }' >untested.c
+covcc -c main.c -o kept/main.o
+covcc -c untested.c -o lost/untested.o
+covcc kept/main.o lost/untested.o -o program
+./program
+assert_status 1 structcov check --min statement=100 kept structcov-runs
+assert_contains "$STDOUT" 'untested.c:1:1: not measured'
+assert_status 0 structcov report --format=evidence --asil A kept structcov-runs
+assert_contains "$STDOUT" 'files that ran have no sidecar: 1'
+assert_contains "$STDOUT" 'targets are <span class="bad">NOT MET'
+echo 'not-built = untested.c' >structcov.ini
+assert_status 0 structcov check --min statement=100 kept structcov-runs
+rm structcov.ini untested.c
+assert_status 0 structcov check --min statement=100 kept structcov-runs
+
+# Justifications in a subfolder do not hide the project file.
+enter nested
+mkdir part
+echo 'asil = D' >structcov.ini
+cd part
+echo 'version = 1' >structcov.justifications
+echo 'int main(int n, char **v) { return n > 1 && v[1]; }' >main.c
+measure main.c
+assert_status 1 structcov check --min function=100
+assert_contains "$STDOUT" 'FAIL ASIL D'
+
+# A name that is still to come approves nothing, however it is worded.
+for approver in 'TBD (safety team)' 'to be approved' 'Pending review' 'not yet' unknown; do
+  assert_status 2 structcov justify main --rule=function --category=analysis --reason=Reviewed \
+    --author=Developer --approver="$approver"
+  assert_contains "$STDERR" approver
+done

@@ -15,7 +15,7 @@ result_of() {
   jq -r --arg name "$2" ".$1[] | select(.id == \$name or .name == \$name).result" "$record"
 }
 
-assert_status 0 qualify --cflags '-O2 -DNOTE=<b>'
+assert_status 0 qualify --cflags '-O2 -DNOTE=<b> -fplugin-arg-structcov-criteria=all'
 assert_equal '["passed"]' "$(jq -c '[.requirements[].result] | unique' "$record")"
 assert_equal "$(sha256sum <"$PLUGIN" | cut -c-64)" "$(jq -r '.files[1].sha256' "$record")"
 jq -j .suite_manifest "$record" | (cd "$ROOT/testsuite" && sha256sum --check --quiet)
@@ -32,6 +32,8 @@ assert_status 0 qualify --suite small --cflags -fplugin-arg-structcov-criteria=m
 assert_equal "not applicable" "$(result_of requirements paths)"
 assert_status 1 qualify --suite small --runner true
 assert_status 2 qualify --suite missing
+SOURCE_DATE_EPOCH=yesterday assert_status 2 qualify --suite small
+assert_contains "$STDERR" SOURCE_DATE_EPOCH
 assert_status 2 qualify --cflags -fno-such-option
 assert_contains "$STDERR" no-such-option
 
@@ -49,6 +51,6 @@ assert_status 1 structcov qualify --suite small --cc arm-none-eabi-gcc --plugin 
   --cflags '-mcpu=cortex-m3 -Os' --ldflags "-nostdlib -T '$BOARD/board.ld' '$BOARD/board.c' -lc -lgcc" \
   --write-byte board_write_byte \
   --runner 'qemu-system-arm -machine mps2-an385 -display none -no-reboot -serial stdio -kernel {}'
-assert_contains "$STDOUT" "Cases: 7 passed, 0 failed, 1 not applicable"
+assert_contains "$STDOUT" "Cases: 7 passed, 0 failed, 2 not applicable"
 assert_contains "$STDOUT" "signals failed: no case passed"
 assert_equal "not applicable" "$(result_of cases cases/superloop.c)"

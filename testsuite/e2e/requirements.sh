@@ -37,11 +37,14 @@ sed 's/parked/ PARKED\xc2\xa0/; s/skidding, /Skidding\n/' clean.csv >typed.csv
 sed 's/skidding, aquaplaning"/skidding"\nswr-2,,aquaplaning/' clean.csv >rows.csv
 sed 's/Tests/Test 1,Test 2/; s/"skidding, aquaplaning"/skidding,aquaplaning/' clean.csv >columns.csv
 sed 's/skidding, /skidding /' clean.csv >spaces.csv
+{ echo '```csv' && cat clean.csv && echo '```'; } >fenced.csv
+sed 's/;/ | /g; s/.*/| & |/; 1a |---|:--|---:|' semicolons.csv >markdown.csv
 reads_the_same() {
   trace_from "$1.csv" >got
   assert_same_files wanted got
 }
-check_each reads_the_same windows mac titled semicolons unicode typed rows columns spaces
+check_each reads_the_same windows mac titled semicolons unicode typed rows columns spaces \
+  fenced markdown
 
 # refuses TABLE MESSAGE
 refuses() {

@@ -1,0 +1,12 @@
+/* The order of arrays of strings. */
+#ifndef REPORT_STRING_ORDER_H
+#define REPORT_STRING_ORDER_H
+
+#include <string.h>
+
+/* For g_ptr_array_sort on char *: by bytes, whatever the locale. */
+static inline int string_order(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+#endif
