@@ -10,8 +10,9 @@
 static bool is_word_byte(char c) { return g_ascii_isalnum(c) || c == '_'; }
 
 static void append_spaced(GString *text, const char *piece, size_t length, bool wants_space) {
-  if (text->len &&
-      (wants_space || (is_word_byte(text->str[text->len - 1]) && is_word_byte(*piece))))
+  /* A macro's argument keeps the space that it had after the comma. */
+  char last = (char)(text->len ? text->str[text->len - 1] : '(');
+  if (last != '(' && (wants_space || (is_word_byte(last) && is_word_byte(*piece))))
     g_string_append_c(text, ' ');
   g_string_append_len(text, piece, (gssize)length);
 }
