@@ -47,9 +47,7 @@ static bool section_matches(const struct copy *a, const struct copy *b, enum sec
   return outlines_match(&x, &y);
 }
 
-/* Returns 0 for a variant. Beyond control flow and pairs, sections may differ, as they do under
-   other criteria or limits; then the copy proves only those that it shares. */
-static unsigned find_shared_sections(const struct copy *first, const struct copy *copy) {
+unsigned find_shared_sections(const struct copy *first, const struct copy *copy) {
   if (first->unit == copy->unit || compare_fingerprints(first, copy) != 0)
     return 0;
   unsigned shared = 0;

@@ -28,6 +28,10 @@ struct source_function {
 /* Returns each struct source_function of the units, ordered by file name and place. */
 GArray *functions_unite(const GPtrArray *units, const struct sources *sources);
 
+/* Returns 0 for a variant. Beyond control flow and pairs, sections may differ, as they do under
+   other criteria or limits; then the copy proves only those that it shares. */
+unsigned find_shared_sections(const struct copy *first, const struct copy *copy);
+
 static inline const struct function *function_of(const struct source_function *function) {
   return function->copies[0].function;
 }
