@@ -1,5 +1,6 @@
 #include "plugin/settings.h"
 
+#include "plugin/event_log.h"
 #include "plugin/probe_store.h"
 #include "plugin/state.h"
 
@@ -61,7 +62,8 @@ using lists = std::map<std::string, std::vector<const char *>>;
 
 bool read_argument(const std::string &key, const char *value, lists &found) {
   static const char *const keys[] = {"criteria",   "include", "exclude", "du-path-limit",
-                                     "path-limit", "probes",  "export",  nullptr};
+                                     "path-limit", "probes",  "export",  "events",
+                                     "mirror",     nullptr};
   if (!g_strv_contains(keys, key.c_str())) {
     g_autofree char *known = g_strjoinv(", ", const_cast<char **>(keys));
     error("structcov: unknown argument %qs; the known ones are %s", key.c_str(), known);
@@ -71,12 +73,18 @@ bool read_argument(const std::string &key, const char *value, lists &found) {
     error("structcov: the argument %qs needs a value", key.c_str());
     return false;
   }
+  if (key == "events")
+    return choose_event_functions(value);
   if (key == "probes")
     return choose_probe_size(value);
   if (key == "du-path-limit")
     return read_limit(key.c_str(), value, structcov.unit->du_path_limit);
   if (key == "path-limit")
     return read_limit(key.c_str(), value, structcov.unit->path_limit);
+  if (key == "mirror") {
+    structcov.mirror = value;
+    return true;
+  }
   if (key == "export") {
     structcov.export_path = value;
     return true;
@@ -123,6 +131,7 @@ bool read_arguments(const plugin_name_args &plugin) {
 
 void record_options(GString *inputs) {
   std::vector<const char *> words;
+  std::vector<std::string> meaningful;
   for (unsigned o = 1; o < save_decoded_options_count; o++) {
     const cl_decoded_option &option = save_decoded_options[o];
     const char *first = option.canonical_option[0];
@@ -135,12 +144,18 @@ void record_options(GString *inputs) {
         !starts_with_any(first, {"-fdiagnostics", "-fmessage", "-frandom-seed", "-ffile-prefix",
                                  "-fdebug-prefix", "-fmacro-prefix", "-fprofile-prefix",
                                  "-fcompare-debug", "-fdump"});
+    std::string text;
     for (size_t w = 0; w < option.canonical_option_num_elements; w++) {
       words.push_back(keep(option.canonical_option[w]));
-      if (changes_meaning)
-        g_string_append_printf(inputs, "%s\n", words.back());
+      text.append(words.back()).append("\n");
     }
+    /* Given these words again, the driver repeats some of them. The last one holds. */
+    meaningful.erase(std::remove(meaningful.begin(), meaningful.end(), text), meaningful.end());
+    if (changes_meaning)
+      meaningful.push_back(text);
   }
+  for (const std::string &text : meaningful)
+    g_string_append(inputs, text.c_str());
   structcov.unit->options = list_of(words);
   const char *driver = getenv("COLLECT_GCC");
   g_autofree char *found = g_find_program_in_path(driver ? driver : "gcc");

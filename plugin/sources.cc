@@ -19,16 +19,26 @@ std::vector<source_file> files;
 std::map<std::string, uint32_t> index_by_path;
 std::map<const char *, uint32_t> index_by_name;
 
+const char *outside_mirror(const char *path) {
+  bool is_inside = structcov.mirror && g_str_has_prefix(path, structcov.mirror);
+  return is_inside ? path + strlen(structcov.mirror) : path;
+}
+
+std::string path_of(const char *name) {
+  g_autofree char *real = lrealpath(name);
+  g_autofree char *path = g_canonicalize_filename(real, nullptr);
+  return outside_mirror(path);
+}
+
 uint32_t index_of(const char *name) {
   auto known = index_by_name.find(name);
   if (known != index_by_name.end())
     return known->second;
-  g_autofree char *real = lrealpath(name);
-  g_autofree char *path = g_canonicalize_filename(real, nullptr);
+  std::string path = path_of(name);
   auto entry = index_by_path.emplace(path, files.size());
   if (entry.second) {
     files.emplace_back();
-    files.back().source = {keep(path), nullptr, false};
+    files.back().source = {keep(path.c_str()), nullptr, false};
     files.back().name = name;
   }
   return index_by_name[name] = entry.first->second;
@@ -52,7 +62,7 @@ bool matches_any(model::string_list globs, const char *path) {
       glob.pop_back();
     if (glob[0] == '.' && (glob[1] == '/' || glob[1] == '.' || !glob[1])) {
       g_autofree char *absolute = g_canonicalize_filename(glob.c_str(), nullptr);
-      glob = absolute;
+      glob = outside_mirror(absolute);
     } else if (glob[0] != '/') {
       glob.insert(0, "*/");
     }
@@ -134,13 +144,18 @@ std::vector<const char *> source_paths() {
 
 void finish_sources(GString *inputs) {
   place_of(UNKNOWN_LOCATION);
-  std::map<std::string, bool> is_system_by_name = {{main_input_filename, false}};
+  /* In the order of their paths, so that how the command spelled them makes no difference. */
+  std::map<std::string, std::pair<std::string, bool>> by_path = {
+      {path_of(main_input_filename), {main_input_filename, false}}};
   for (size_t m = 0; m < LINEMAPS_ORDINARY_USED(line_table); m++) {
     const line_map_ordinary *map = LINEMAPS_ORDINARY_MAP_AT(line_table, int(m));
     if (map->reason == LC_ENTER && !MAIN_FILE_P(map))
-      is_system_by_name.emplace(LINEMAP_FILE(map), LINEMAP_SYSP(map));
+      by_path.try_emplace(LINEMAP_SYSP(map) ? outside_mirror(LINEMAP_FILE(map))
+                                            : path_of(LINEMAP_FILE(map)),
+                          LINEMAP_FILE(map), LINEMAP_SYSP(map));
   }
-  for (const auto &[name, is_system] : is_system_by_name) {
+  for (const auto &entry : by_path) {
+    const auto &[name, is_system] = entry.second;
     if (is_system) {
       g_autofree char *sha256 = model::sha256_of_file(name.c_str());
       g_string_append(inputs, sha256 ? sha256 : "");

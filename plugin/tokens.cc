@@ -130,6 +130,16 @@ void classify(const cpp_token &from, model::token &token) {
   }
 }
 
+/* Outside any other macro, GCC keeps no record that these were expanded. */
+const char *bare_position_macro(const model::token &token) {
+  bool is_literal = token.kind == model::TOKEN_STRING || token.kind == model::TOKEN_CONSTANT;
+  const char *written = is_literal ? text_at(token.at) : nullptr;
+  for (const char *name : {"__FILE__", "__LINE__"})
+    if (written && strncmp(written, name, strlen(name)) == 0)
+      return name;
+  return nullptr;
+}
+
 void describe_tokens() {
   tokens.assign(original.size() + 1, {});
   for (size_t t = 0; t < original.size(); t++) {
@@ -139,7 +149,7 @@ void describe_tokens() {
     token.at = place_of(at);
     token.is_system = in_system_header_at(at);
     token.macro = outermost_macro(at);
-    token.unexpanded = token.macro ? foreign_macro(at) : nullptr;
+    token.unexpanded = token.macro ? foreign_macro(at) : bare_position_macro(token);
     token.follows_whitespace = original[t].flags & (PREV_WHITE | BOL);
   }
   tokens.back().text = "";
