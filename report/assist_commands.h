@@ -5,6 +5,8 @@
 
 /* clang-format off */
 #define ASSIST_COMMANDS(X) \
+  X(impact, "List the tests that a change can affect") \
+  X(minimize, "List the fewest tests that keep the coverage") \
   /* X(name, "summary") */
 /* clang-format on */
 

@@ -1,0 +1,195 @@
+/* Finds the tests that cover each obligation.
+
+   One test covers most obligations alone. MC/DC needs two vectors, which may be of different tests:
+   they do not mask the condition, differ in it, and for unique cause agree before it. */
+#include "assist/suite/needs.h"
+
+G_STATIC_ASSERT(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
+
+/* The tests that did one thing. */
+struct doers {
+  GArray *tests; /* NULL if there are none */
+  bool has_unnamed;
+};
+
+struct pairing {
+  struct doers with[2]; /* by the condition's value */
+};
+
+struct function_needs {
+  GArray *obligations; /* struct doers, in the order that they are visited */
+  GTree *conditions;   /* a condition's key -> GTree: the values before it -> struct pairing */
+};
+
+struct gathering {
+  struct function_needs *needs;
+  uint32_t test; /* NONE for the unnamed runs */
+  unsigned visited;
+};
+
+static void add_doer(struct doers *doers, uint32_t test) {
+  doers->has_unnamed |= test == NONE;
+  if (test == NONE ||
+      (doers->tests && g_array_index(doers->tests, uint32_t, doers->tests->len - 1) == test))
+    return;
+  if (!doers->tests)
+    doers->tests = g_array_new(false, false, sizeof test);
+  g_array_append_val(doers->tests, test);
+}
+
+static void clear_doers(void *data) {
+  g_clear_pointer(&((struct doers *)data)->tests, g_array_unref);
+}
+
+static void free_pairing(void *data) {
+  struct pairing *pairing = data;
+  clear_doers(&pairing->with[false]);
+  clear_doers(&pairing->with[true]);
+  g_free(pairing);
+}
+
+static int compare_keys(const void *left, const void *right, G_GNUC_UNUSED void *data) {
+  return g_strcmp0(left, right);
+}
+
+static struct pairing *pairing_at(GTree *conditions, const char *condition, const char *values,
+                                  uint32_t agreed) {
+  if (!g_tree_lookup(conditions, condition))
+    g_tree_insert(conditions, g_strdup(condition),
+                  g_tree_new_full(compare_keys, NULL, g_free, free_pairing));
+  GTree *pairings = g_tree_lookup(conditions, condition);
+  g_autofree char *before = g_strndup(values, agreed);
+  if (!g_tree_lookup(pairings, before))
+    g_tree_insert(pairings, g_strdup(before), g_new0(struct pairing, 1));
+  return g_tree_lookup(pairings, before);
+}
+
+static void note_vector(const struct gathering *gathering, const struct observation *observation,
+                        enum criterion criterion, uint32_t d, const struct seen_vector *vector) {
+  const struct decision *decision = &observation->function->decisions[d];
+  struct mcdc alone = {.vectors = g_memdup2(vector, sizeof *vector), .vector_count = 1};
+  mcdc_analyse(&alone, decision);
+  for (uint32_t c = 0; c < decision->condition_count; c++) {
+    bool value = vector->values[c] == 'T';
+    if (alone.conditions[c].unmasked[value] == NONE)
+      continue;
+    g_autofree char *key = g_strdup_printf("%d %u %u", criterion, d, c);
+    struct pairing *pairing = pairing_at(gathering->needs->conditions, key, vector->values,
+                                         criterion == CRITERION_MCDC ? c : 0);
+    add_doer(&pairing->with[value], gathering->test);
+  }
+  mcdc_clear(&alone);
+}
+
+static void note_obligation(const struct obligation *obligation, void *data) {
+  struct gathering *gathering = data;
+  GArray *obligations = gathering->needs->obligations;
+  if (gathering->visited == obligations->len)
+    g_array_set_size(obligations, obligations->len + 1);
+  if (is_proved(obligation->by))
+    add_doer(&g_array_index(obligations, struct doers, gathering->visited), gathering->test);
+  gathering->visited++;
+}
+
+static void note_function(struct gathering gathering, const struct source_function *function,
+                          const struct hits *hits, uint32_t criteria) {
+  g_autoptr(Observation) observation = observe(function, hits);
+  for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+    if (!(criteria >> criterion & 1))
+      continue;
+    if (criterion != CRITERION_MCDC && criterion != CRITERION_MCDC_MASKING) {
+      obligations_visit(observation, criterion, note_obligation, &gathering);
+      continue;
+    }
+    for (uint32_t d = 0; d < observation->function->decision_count; d++)
+      for (uint32_t v = 0; v < observation->decisions[d].vector_count; v++)
+        note_vector(&gathering, observation, criterion, d, &observation->decisions[d].vectors[v]);
+  }
+}
+
+static bool has_hit(const struct source_function *function, const struct hits *hits) {
+  for (const struct copy *copy = function->copies; copy < function->copies + function->copy_count;
+       copy++) {
+    const witness *probes = hits_of_probes(hits, copy->unit_index) + copy->function->first_probe;
+    for (uint32_t p = 0; p < copy->function->probe_count; p++)
+      if (is_proved(probes[p]))
+        return true;
+  }
+  return false;
+}
+
+static bool note_test(struct function_needs *needs, const struct project *project,
+                      const GPtrArray *attempts, uint32_t test, uint32_t criteria, GError **error) {
+  struct hits *hits = hits_new(project->units);
+  bool is_read = hits_add_attempts(hits, project->runs, attempts, error);
+  for (unsigned f = 0; is_read && f < project->functions->len; f++)
+    if (has_hit(project_function(project, f), hits))
+      note_function((struct gathering){&needs[f], test, 0}, project_function(project, f), hits,
+                    criteria);
+  hits_free(hits);
+  return is_read;
+}
+
+/* Collects the ways to show a condition. Returns false if the unnamed runs do it alone. */
+static bool find_ways(GTree *pairings, bool uses_unnamed, GArray *ways) {
+  for (GTreeNode *node = g_tree_node_first(pairings); node; node = g_tree_node_next(node)) {
+    const struct doers *with = ((const struct pairing *)g_tree_node_value(node))->with;
+    bool is_given[2] = {uses_unnamed && with[0].has_unnamed, uses_unnamed && with[1].has_unnamed};
+    if (is_given[0] && is_given[1])
+      return false;
+    struct way way = {{with[is_given[0]].tests, with[!is_given[1]].tests}};
+    if (way.sides[0] && way.sides[1])
+      g_array_append_val(ways, way);
+  }
+  return true;
+}
+
+static gboolean add_condition(G_GNUC_UNUSED void *key, void *pairings, void *cover) {
+  g_autoptr(GArray) ways = g_array_new(false, false, sizeof(struct way));
+  find_ways(pairings, false, ways);
+  if ((ways->len > 0 || find_ways(pairings, true, ways)) && ways->len > 0)
+    cover_add_need(cover, &g_array_index(ways, struct way, 0), ways->len);
+  return false;
+}
+
+static void hand_over(struct function_needs *needs, struct cover *cover) {
+  for (unsigned o = 0; o < needs->obligations->len; o++) {
+    const GArray *tests = g_array_index(needs->obligations, struct doers, o).tests;
+    if (tests)
+      cover_add_need(cover, &(struct way){{tests, tests}}, 1);
+  }
+  g_tree_foreach(needs->conditions, add_condition, cover);
+  g_array_unref(needs->obligations);
+  g_tree_unref(needs->conditions);
+}
+
+bool needs_add(struct cover *cover, const struct project *project, const struct suite *suite,
+               uint32_t criteria, GError **error) {
+  g_autofree struct function_needs *needs = g_new0(struct function_needs, project->functions->len);
+  for (unsigned f = 0; f < project->functions->len; f++) {
+    needs[f].obligations = g_array_new(false, true, sizeof(struct doers));
+    g_array_set_clear_func(needs[f].obligations, clear_doers);
+    needs[f].conditions = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_tree_unref);
+  }
+  bool is_read = note_test(needs, project, suite->unnamed, NONE, criteria, error);
+  for (uint32_t t = 0; is_read && t < suite->tests->len; t++)
+    is_read = note_test(needs, project, suite->tests->pdata[t], t, criteria, error);
+  for (unsigned f = 0; f < project->functions->len; f++)
+    hand_over(&needs[f], cover);
+  return is_read;
+}
+
+static void count_covered(const struct obligation *obligation, void *count) {
+  *(uint64_t *)count += is_proved(obligation->by);
+}
+
+uint64_t covered_count(const struct project *project, const struct hits *hits, uint32_t criteria) {
+  uint64_t count = 0;
+  for (unsigned f = 0; f < project->functions->len; f++) {
+    g_autoptr(Observation) observation = observe(project_function(project, f), hits);
+    for (enum criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+      if (criteria >> criterion & 1)
+        obligations_visit(observation, criterion, count_covered, &count);
+  }
+  return count;
+}
