@@ -1,5 +1,5 @@
 /* Evaluates an assumption: to a formula, and through that for a test case. */
-#include "assist/symbolic/assumption_tree.h"
+#include "assist/symbolic/assumption.h"
 #include "assist/symbolic/inputs.h"
 #include "assist/symbolic/operations.h"
 

@@ -32,23 +32,6 @@ void formulas_free(struct formulas *pool) {
   g_free(pool);
 }
 
-union encoding {
-  float narrow;
-  uint32_t narrow_bits;
-  double wide;
-  uint64_t wide_bits;
-};
-
-double float_value(uint64_t bits, uint32_t width) {
-  return width == 32 ? (union encoding){.narrow_bits = (uint32_t)bits}.narrow
-                     : (union encoding){.wide_bits = bits}.wide;
-}
-
-uint64_t float_bits(double value, uint32_t width) {
-  return width == 32 ? (union encoding){.narrow = (float)value}.narrow_bits
-                     : (union encoding){.wide = value}.wide_bits;
-}
-
 /* A double has more than twice a float's digits, so rounding twice does no harm here. */
 static uint64_t compute_float(const struct formula *f, uint64_t a, uint64_t b) {
   uint32_t from = f->operands[0]->width;

@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/scalars.h"
+
 /* Division by zero and long shifts give what SMT-LIB says. */
 enum formula_kind {
   F_CONSTANT,
@@ -114,9 +116,5 @@ static inline uint64_t mix(uint64_t hash, uint64_t more) {
   hash = (hash + more + 1) * UINT64_C(0x9E3779B97F4A7C15);
   return hash ^ hash >> 29;
 }
-
-/* Between a number and its encoding in 32 or 64 bits. */
-double float_value(uint64_t bits, uint32_t width);
-uint64_t float_bits(double value, uint32_t width);
 
 #endif

@@ -3,12 +3,6 @@
 
 #include "assist/symbolic/formula.h"
 
-bool is_modelled(const struct program_type *type) {
-  if (type->kind == TYPE_KIND_FLOAT)
-    return (type->size == 4 || type->size == 8) && type->precision == type->size * 8;
-  return is_scalar(type) && type->size <= 8 && type->precision > 0;
-}
-
 uint32_t value_width(const struct program_type *type) {
   return is_modelled(type) ? type->precision : 64;
 }
@@ -19,10 +13,6 @@ uint32_t stored_width(const struct program_type *type, bool is_bit_field) {
 
 uint32_t place_width(const struct program *program, const struct input_place *place) {
   return stored_width(&program->types[place->type], place->is_bit_field);
-}
-
-uint64_t stride_of(const struct program_type *type) {
-  return type->size == SIZE_UNKNOWN || type->size == 0 ? 1 : type->size;
 }
 
 bool is_bit_field(const struct program *program, uint32_t expression) {
@@ -234,4 +224,13 @@ const char *plain_name(const struct program *program, uint32_t symbol) {
   static const char prefix[] = "__builtin_";
   const char *name = program_text(program, program->symbols[symbol].name);
   return g_str_has_prefix(name, prefix) ? name + sizeof prefix - 1 : name;
+}
+
+uint32_t symbol_around(const struct program *program, uint32_t expression) {
+  const struct program_expression *e = &program->expressions[expression];
+  if (e->kind == EXPRESSION_SYMBOL)
+    return e->index;
+  bool is_part = e->kind == EXPRESSION_MEMBER || e->kind == EXPRESSION_ELEMENT ||
+                 e->kind == EXPRESSION_BITS || e->kind == EXPRESSION_OTHER;
+  return is_part && e->base != NONE ? symbol_around(program, e->base) : NONE;
 }

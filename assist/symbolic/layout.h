@@ -14,24 +14,14 @@ static inline uint32_t operand_of(const struct program *program,
   return program->operands[statement->operands.first + position];
 }
 
-static inline bool is_scalar(const struct program_type *type) {
-  return type->kind >= TYPE_KIND_INTEGER && type->kind <= TYPE_KIND_POINTER;
-}
-
 static inline bool is_static(const struct program_symbol *symbol) {
   return symbol->kind >= SYMBOL_STATIC_LOCAL;
 }
-
-/* Whether a formula can hold every value of the type: not so for long double or __int128. */
-bool is_modelled(const struct program_type *type);
 
 /* The bits of the formula for a value of the type, and of a place in memory that holds one. */
 uint32_t value_width(const struct program_type *type);
 uint32_t stored_width(const struct program_type *type, bool is_bit_field);
 uint32_t place_width(const struct program *program, const struct input_place *place);
-
-/* The size in bytes, with 1 for a type that has none. */
-uint64_t stride_of(const struct program_type *type);
 
 bool is_bit_field(const struct program *program, uint32_t expression);
 bool is_volatile(const struct program *program, uint32_t expression);
@@ -47,6 +37,9 @@ bool find_scalar(const struct program *program, uint32_t type, struct input_plac
    plain number; `other` is then the expression that fills exactly those bits, or NONE. */
 bool initial_bits(const struct program *program, uint32_t initial, uint64_t bit, uint32_t width,
                   uint64_t *bits, uint32_t *other);
+
+/* Returns the symbol that an expression is, or is a part of; NONE behind a pointer. */
+uint32_t symbol_around(const struct program *program, uint32_t expression);
 
 /* Returns the edge that control takes if it goes straight on from a statement, or NONE. */
 uint32_t edge_ahead(const struct program *program, uint32_t statement);

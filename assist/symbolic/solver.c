@@ -197,8 +197,8 @@ static Z3_solver new_query(struct solver *solver, unsigned effort) {
   return query;
 }
 
-enum verdict solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
-                          GPtrArray *core) {
+enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
+                           GPtrArray *core) {
   Z3_solver query = new_query(solver, effort);
   Z3_context z3 = solver->z3;
   g_autoptr(GPtrArray) tracked = g_ptr_array_new();
@@ -217,6 +217,6 @@ enum verdict solver_check(struct solver *solver, const GPtrArray *formulas, unsi
   count_work(solver, query);
   Z3_solver_dec_ref(z3, query);
   if (answer == Z3_L_UNDEF)
-    return VERDICT_UNKNOWN;
-  return answer == Z3_L_TRUE ? VERDICT_POSSIBLE : VERDICT_IMPOSSIBLE;
+    return SOLUTION_UNKNOWN;
+  return answer == Z3_L_TRUE ? SOLUTION_POSSIBLE : SOLUTION_IMPOSSIBLE;
 }

@@ -4,7 +4,7 @@
 
 #include "assist/symbolic/formula.h"
 
-enum verdict { VERDICT_UNKNOWN, VERDICT_POSSIBLE, VERDICT_IMPOSSIBLE };
+enum solution { SOLUTION_UNKNOWN, SOLUTION_POSSIBLE, SOLUTION_IMPOSSIBLE };
 
 struct solver;
 
@@ -15,7 +15,7 @@ void solver_free(struct solver *solver);
 /* Spends at most `effort` of Z3's resource units. If the formulas can all be true, their variables
    are given such values. If not, and `core` is given, it gets them without the bare variables
    that were not needed. */
-enum verdict solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
-                          GPtrArray *core);
+enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
+                           GPtrArray *core);
 
 #endif

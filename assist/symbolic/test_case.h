@@ -11,28 +11,7 @@
 #ifndef ASSIST_SYMBOLIC_TEST_CASE_H
 #define ASSIST_SYMBOLIC_TEST_CASE_H
 
-#include "model/program.h"
-
-enum root_kind {
-  ROOT_PARAMETER, /* index: its position, from 0 */
-  ROOT_GLOBAL,    /* index: the symbol of a global or file static */
-  ROOT_OBJECT,    /* index: one of the test's objects */
-  ROOT_REGISTER,  /* index: a fixed address, as in *(volatile uint32_t *)0x40001000 */
-  ROOT_RESULT,    /* index: the symbol of a stubbed function */
-  ROOT_OUTPUT,    /* index: the same; what the stub writes where its `argument` points */
-  ROOT_CALLBACK   /* index: a function type; the result of its VALUE_CALLBACK stub */
-};
-
-/* A scalar: a whole variable, or a member, bit-field or element at any depth. */
-struct input_place {
-  enum root_kind root;
-  uint64_t index;
-  uint32_t argument;   /* from 0 */
-  uint32_t occurrence; /* which call of a stub or read of a volatile, from 0 in each test_call */
-  uint64_t bit;        /* from the start of the root, as program_member.position counts */
-  uint32_t type;
-  bool is_bit_field; /* it has the type's precision, and not its size */
-};
+#include "model/scalars.h"
 
 enum value_kind {
   VALUE_BITS,    /* an integer extended as its type says, a float's own 32 or 64 bits, or null */

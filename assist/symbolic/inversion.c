@@ -1,0 +1,154 @@
+/* Guesses first, from the constants in the formula: that is quicker than the solver, copes with
+   floats, and gives values that a reader recognises. */
+#include "assist/symbolic/inversion.h"
+
+enum { SOLVER_EFFORT = 150000, MOST_VARIABLES = 6, MOST_CONSTANTS = 8, RANDOM_GUESSES = 40 };
+
+static const GPtrArray *leaves_of(struct inverter *inverter, formula f) {
+  GPtrArray *leaves = g_hash_table_lookup(inverter->leaves, f);
+  if (!leaves) {
+    leaves = g_ptr_array_new();
+    f_leaves(inverter->inputs->pool, &f, 1, leaves);
+    g_hash_table_insert(inverter->leaves, f, leaves);
+  }
+  return leaves;
+}
+
+static void add_variables(const GPtrArray *leaves, GHashTable *set, GPtrArray *variables) {
+  for (guint l = 0; l < leaves->len; l++)
+    if (((formula)leaves->pdata[l])->kind == F_VARIABLE && g_hash_table_add(set, leaves->pdata[l]))
+      g_ptr_array_add(variables, leaves->pdata[l]);
+}
+
+/* Adds the choices that share a variable with the query, directly or through others. */
+static void add_related(struct inverter *inverter, const GArray *choices, uint32_t count,
+                        GPtrArray *query, GPtrArray *variables) {
+  g_autoptr(GHashTable) set = g_hash_table_new(NULL, NULL);
+  g_autofree bool *is_added = g_new0(bool, count + 1UL);
+  add_variables(leaves_of(inverter, query->pdata[0]), set, variables);
+  for (guint before = 0; before < variables->len;) {
+    before = variables->len;
+    for (uint32_t c = count; c-- > 0;) {
+      formula held = g_array_index(choices, struct choice, c).held;
+      const GPtrArray *leaves = leaves_of(inverter, held);
+      inverter->inputs->pool->work += 1 + leaves->len / 2;
+      for (guint l = 0; !is_added[c] && l < leaves->len; l++) {
+        is_added[c] = g_hash_table_contains(set, leaves->pdata[l]);
+        if (is_added[c]) {
+          g_ptr_array_add(query, held);
+          add_variables(leaves, set, variables);
+        }
+      }
+    }
+  }
+}
+
+static bool all_hold(struct formulas *pool, const GPtrArray *query) {
+  for (guint q = 0; q < query->len; q++)
+    if (!f_evaluate(pool, query->pdata[q]))
+      return false;
+  return true;
+}
+
+static bool try_value(struct formulas *pool, const GPtrArray *query, formula variable,
+                      uint64_t value) {
+  uint64_t before = variable->value;
+  f_assign(pool, variable, value);
+  if (all_hold(pool, query))
+    return true;
+  f_assign(pool, variable, before);
+  return false;
+}
+
+static bool is_float(const struct inverter *inverter, formula variable) {
+  const struct input *input = input_of(inverter->inputs, variable);
+  return input && inverter->inputs->program->types[input->place.type].kind == TYPE_KIND_FLOAT;
+}
+
+static bool try_near(struct inverter *inverter, const GPtrArray *query, formula variable,
+                     formula other) {
+  struct formulas *pool = inverter->inputs->pool;
+  uint64_t value = other->value;
+  bool is_real = is_float(inverter, variable);
+  if (is_real && other->width < 32)
+    return false;
+  for (int step = 0; step < 3; step++) {
+    int change = step == 2 ? -1 : step;
+    if (try_value(pool, query, variable,
+                  is_real ? float_bits(float_value(value, other->width) + change, variable->width)
+                          : (uint64_t)signed_value(value, other->width) + (uint64_t)change))
+      return true;
+  }
+  return false;
+}
+
+static uint64_t random_value(struct inverter *inverter, formula variable) {
+  GRand *random = inverter->random;
+  int64_t size = g_rand_int(random) >> g_rand_int_range(random, 12, 32);
+  int64_t value = g_rand_int_range(random, 0, 4) ? size : -size;
+  return is_float(inverter, variable)
+             ? float_bits((double)value / (g_rand_boolean(random) ? 1 : 64), variable->width)
+             : (uint64_t)value;
+}
+
+static bool guess(struct inverter *inverter, const GPtrArray *query) {
+  struct formulas *pool = inverter->inputs->pool;
+  const GPtrArray *leaves = leaves_of(inverter, query->pdata[0]);
+  unsigned tried = 0;
+  for (guint v = leaves->len; v-- > 0 && tried < MOST_VARIABLES;) {
+    formula variable = leaves->pdata[v];
+    if (variable->kind != F_VARIABLE)
+      continue;
+    tried++;
+    if (try_near(inverter, query, variable, f_constant(pool, 64, 0)))
+      return true;
+    for (guint c = 0; c < MIN(leaves->len, MOST_CONSTANTS); c++)
+      if (try_near(inverter, query, variable, leaves->pdata[leaves->len - 1 - c]))
+        return true;
+    for (int r = 0; r < RANDOM_GUESSES * (is_float(inverter, variable) ? 4 : 1); r++)
+      if (try_value(pool, query, variable, random_value(inverter, variable)))
+        return true;
+  }
+  return false;
+}
+
+/* Moves several floats at once, and keeps a change while the earlier choices still hold. */
+static bool wander(struct inverter *inverter, const GPtrArray *query, const GPtrArray *variables) {
+  enum { STEPS = 400 };
+  struct formulas *pool = inverter->inputs->pool;
+  g_autoptr(GPtrArray) earlier = g_ptr_array_copy((GPtrArray *)query, NULL, NULL);
+  formula wanted = g_ptr_array_steal_index(earlier, 0);
+  for (int step = 0; step < STEPS; step++) {
+    formula variable = variables->pdata[g_rand_int_range(inverter->random, 0, (int)variables->len)];
+    if (!is_float(inverter, variable) && step > STEPS / 8)
+      continue;
+    if (try_value(pool, earlier, variable, random_value(inverter, variable)) &&
+        f_evaluate(pool, wanted))
+      return true;
+  }
+  return false;
+}
+
+bool invert(struct inverter *inverter, const GArray *choices, uint32_t count, formula wanted) {
+  struct formulas *pool = inverter->inputs->pool;
+  g_autoptr(GPtrArray) query = g_ptr_array_new(), variables = g_ptr_array_new();
+  g_ptr_array_add(query, wanted);
+  add_related(inverter, choices, count, query, variables);
+  if (variables->len == 0 || g_ptr_array_find(query, f_not(pool, wanted), NULL))
+    return false;
+  if (guess(inverter, query))
+    return true;
+  g_autofree uint64_t *before = g_new(uint64_t, variables->len);
+  for (guint v = 0; v < variables->len; v++)
+    before[v] = ((formula)variables->pdata[v])->value;
+  if (!wander(inverter, query, variables)) {
+    inverter->queries++;
+    if (solver_check(inverter->inputs->solver, query, SOLVER_EFFORT, NULL) != SOLUTION_POSSIBLE)
+      return false;
+  }
+  for (guint v = 0; v < variables->len; v++)
+    if (((formula)variables->pdata[v])->value != before[v] &&
+        !try_value(pool, query, variables->pdata[v], before[v]))
+      try_value(pool, query, variables->pdata[v], 1);
+  return true;
+}

@@ -1,0 +1,304 @@
+/* The machine's objects, byte by byte. */
+#include "assist/symbolic/machine.h"
+
+/* A byte is the 8 bits of `whole` from `shift`. Only the bits in `known` have been given a value.
+ */
+struct cell {
+  formula whole;
+  uint8_t shift, known;
+};
+enum { PAGE = 32 };
+
+struct object *object_new(struct machine *m, enum object_kind kind, uint32_t type, uint64_t size) {
+  struct object *object = g_new(struct object, 1);
+  *object = (struct object){kind,           m->objects->len + 1,
+                            type,           NONE,
+                            NONE,           MIN(size, mask_of(m->offset_width - 1)),
+                            .in_test = NONE};
+  g_ptr_array_add(m->objects, object);
+  m->has_failed |= object->number >= mask_of(m->pointer_width - m->offset_width - 2);
+  m->pool->work += 10;
+  return object;
+}
+
+void object_free(void *object) {
+  g_clear_pointer(&((struct object *)object)->cells, g_hash_table_unref);
+  g_free(object);
+}
+
+struct object *global_object(struct machine *m, uint32_t symbol) {
+  enum { UNSIZED_ARRAY = 1024 };
+  const struct program_symbol *s = &m->program->symbols[symbol];
+  struct object *object = g_hash_table_lookup(m->named, s);
+  if (object)
+    return object;
+  uint64_t size = m->program->types[s->type].size;
+  bool is_fixed = is_read_only(m->program, s);
+  bool is_input = s->kind == SYMBOL_GLOBAL && !is_fixed && !s->is_system && s->name;
+  object = object_new(m, is_input ? OBJECT_INPUT : OBJECT_STATIC, s->type,
+                      size == SIZE_UNKNOWN ? UNSIZED_ARRAY : size);
+  object->kind = s->kind == SYMBOL_FUNCTION ? OBJECT_FUNCTION : object->kind;
+  object->symbol = symbol;
+  object->initial = s->initial;
+  object->is_read_only = is_fixed;
+  object->root = (struct input_place){ROOT_GLOBAL, .index = symbol};
+  m->trace->has_static_state |= s->kind == SYMBOL_STATIC_LOCAL && !is_fixed;
+  g_hash_table_insert(m->named, (void *)s, object);
+  return object;
+}
+
+struct object *static_object(struct machine *m, uint32_t expression) {
+  const struct program_expression *e = &m->program->expressions[expression];
+  if (e->kind == EXPRESSION_SYMBOL)
+    return global_object(m, e->index);
+  struct object *object = g_hash_table_lookup(m->named, e);
+  if (!object) {
+    object = object_new(m, OBJECT_STATIC, e->type, m->program->types[e->type].size);
+    object->initial = expression;
+    object->is_read_only = true;
+    g_hash_table_insert(m->named, (void *)e, object);
+  }
+  return object;
+}
+
+formula address_of(const struct machine *m, const struct object *object) {
+  return f_constant(m->pool, m->pointer_width, (uint64_t)object->number << m->offset_width);
+}
+
+struct object *object_at(const struct machine *m, formula address) {
+  /* An address a little before an object still belongs to it. */
+  uint64_t number = (f_evaluate(m->pool, address) + sign_of(m->offset_width)) >> m->offset_width;
+  return number > 0 && number <= m->objects->len ? m->objects->pdata[number - 1] : NULL;
+}
+
+formula without_null(struct machine *m, formula pointer) {
+  if (pointer->kind != F_SELECT || !f_is(pointer->operands[1], 0))
+    return pointer;
+  need(m, f_not(m->pool, pointer->operands[0]));
+  return pointer->operands[2];
+}
+
+bool need_inside(struct machine *m, formula address, uint64_t size) {
+  struct object *object = object_at(m, address);
+  if (!object || object->kind == OBJECT_FUNCTION || size > object->size)
+    return need(m, f_evaluate(m->pool, address) ? f_truth(m->pool, false)
+                                                : f_nonzero(m->pool, address));
+  formula offset = f_binary(m->pool, F_SUBTRACT, address, address_of(m, object));
+  return need(m, f_with(m->pool, F_LESS, offset, object->size - size + 1));
+}
+
+static struct spot register_at(struct machine *m, uint64_t address, uint64_t size) {
+  /* No object or symbol lies at an odd address. */
+  void *key = (void *)(uintptr_t)(address * 2 + 1);
+  struct object *object = g_hash_table_lookup(m->named, key);
+  if (!object) {
+    object = object_new(m, OBJECT_INPUT, NONE, size);
+    object->root = (struct input_place){ROOT_REGISTER, .index = address};
+    g_hash_table_insert(m->named, key, object);
+  }
+  return (struct spot){object, 0};
+}
+
+struct spot spot_at(struct machine *m, formula address, uint64_t size) {
+  enum { FIRST_PAGE = 4096 };
+  if (address->kind == F_CONSTANT && address->number >= FIRST_PAGE && !object_at(m, address)) {
+    if (m->request->has_registers)
+      return register_at(m, address->number, size);
+    note_unsupported(m, "a fixed address");
+  }
+  if (m->has_failed || !need_inside(m, address, size))
+    return (struct spot){NULL, 0};
+  struct object *object = object_at(m, address);
+  uint64_t offset = fix_value(m, address) & mask_of(m->offset_width);
+  object->used = MAX(object->used, offset + size);
+  return (struct spot){object, offset * 8};
+}
+
+static struct cell *cell_at(struct object *object, uint64_t byte) {
+  if (!object->cells)
+    object->cells = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  struct cell *page = g_hash_table_lookup(object->cells, GSIZE_TO_POINTER(byte / PAGE));
+  if (!page) {
+    page = g_new0(struct cell, PAGE);
+    g_hash_table_insert(object->cells, GSIZE_TO_POINTER(byte / PAGE), page);
+  }
+  return &page[byte % PAGE];
+}
+
+/* The part of a value that lies in one byte. */
+struct piece {
+  struct cell *cell;
+  uint32_t width, in_byte, in_value;
+  uint8_t mask;
+};
+
+static struct piece piece_at(struct machine *m, struct spot spot, uint32_t width, uint32_t done) {
+  uint32_t start = (spot.bit + done) % 8, count = MIN(8 - start, width - done);
+  bool is_big_endian = m->program->target->is_big_endian;
+  struct piece piece = {cell_at(spot.object, (spot.bit + done) / 8), count,
+                        is_big_endian ? 8 - start - count : start,
+                        is_big_endian ? width - done - count : done, 0};
+  piece.mask = (uint8_t)(mask_of(count) << piece.in_byte);
+  m->pool->work++;
+  return piece;
+}
+
+static formula bits_of(struct machine *m, const struct cell *cell, uint32_t shift, uint32_t width) {
+  return cell->whole ? f_extract(m->pool, cell->whole, cell->shift + shift, width)
+                     : f_constant(m->pool, width, 0);
+}
+
+static formula placed(struct machine *m, formula bits, uint32_t shift, uint32_t width) {
+  return f_with(m->pool, F_SHIFT_LEFT, f_resize(m->pool, bits, width, false), shift);
+}
+
+static void put(struct machine *m, struct spot spot, formula bits, bool keeps_known) {
+  struct piece piece;
+  for (uint32_t done = 0; done < bits->width; done += piece.width) {
+    piece = piece_at(m, spot, bits->width, done);
+    struct cell *cell = piece.cell;
+    if (keeps_known && (cell->known & piece.mask) == piece.mask)
+      continue;
+    if (piece.width == 8) {
+      *cell = (struct cell){bits, (uint8_t)piece.in_value, UINT8_MAX};
+      continue;
+    }
+    formula part =
+        placed(m, f_extract(m->pool, bits, piece.in_value, piece.width), piece.in_byte, 8);
+    formula rest = f_with(m->pool, F_AND, bits_of(m, cell, 0, 8), (uint8_t)~piece.mask);
+    *cell = (struct cell){f_or(m->pool, rest, part), 0, cell->known | piece.mask};
+  }
+}
+
+void store(struct machine *m, struct spot spot, formula bits) {
+  if (spot.object && need(m, f_truth(m->pool, !spot.object->is_read_only)))
+    put(m, spot, bits, false);
+}
+
+static formula get(struct machine *m, struct spot spot, uint32_t width) {
+  formula whole = cell_at(spot.object, spot.bit / 8)->whole;
+  bool is_whole = whole && whole->width == width;
+  struct piece piece;
+  for (uint32_t done = 0; is_whole && done < width; done += piece.width) {
+    piece = piece_at(m, spot, width, done);
+    is_whole =
+        piece.width == 8 && piece.cell->whole == whole && piece.cell->shift == piece.in_value;
+  }
+  formula value = is_whole ? whole : f_constant(m->pool, width, 0);
+  for (uint32_t done = 0; !is_whole && done < width; done += piece.width) {
+    piece = piece_at(m, spot, width, done);
+    value =
+        f_or(m->pool, value,
+             placed(m, bits_of(m, piece.cell, piece.in_byte, piece.width), piece.in_value, width));
+  }
+  return value;
+}
+
+static uint32_t known_bits(struct machine *m, struct spot spot, uint32_t width) {
+  uint32_t count = 0;
+  struct piece piece;
+  for (uint32_t done = 0; done < width; done += piece.width) {
+    piece = piece_at(m, spot, width, done);
+    count += (piece.cell->known & piece.mask) == piece.mask ? piece.width : 0;
+  }
+  return count;
+}
+
+/* Evaluates an address in an initialiser. */
+static formula constant_address(struct machine *m, uint32_t expression) {
+  const struct program_expression *e = &m->program->expressions[expression];
+  uint64_t offset = (uint64_t)e->value;
+  if (e->kind == EXPRESSION_SYMBOL || e->kind == EXPRESSION_STRING)
+    return address_of(m, static_object(m, expression));
+  if (e->kind == EXPRESSION_MEMBER)
+    offset = (uint64_t)m->program->members[e->index].position / 8;
+  if (e->kind == EXPRESSION_ELEMENT)
+    offset = (uint64_t)m->program->expressions[e->index].value * m->program->types[e->type].size;
+  if (e->base == NONE || e->kind > EXPRESSION_SUM)
+    return f_constant(m->pool, m->pointer_width, e->kind == EXPRESSION_INTEGER ? offset : 0);
+  return f_with(m->pool, F_ADD, constant_address(m, e->base), offset);
+}
+
+/* Gives the place's scalar the value that it had when the call began. */
+static void fill(struct machine *m, struct object *object, struct input_place place) {
+  const struct program_type *type = &m->program->types[place.type];
+  struct spot spot = {object, place.bit};
+  uint32_t width = place_width(m->program, &place), other = NONE;
+  uint64_t bits;
+  formula value;
+  if (!initial_bits(m->program, object->initial, place.bit, width, &bits, &other)) {
+    value = other == NONE ? f_truth(m->pool, false) : constant_address(m, other);
+  } else if (object->kind == OBJECT_INPUT && is_modelled(type) &&
+             (!type->is_const || object->root.root != ROOT_GLOBAL) &&
+             known_bits(m, spot, width) == 0) {
+    place.root = object->root.root;
+    place.index = object->root.index;
+    place.occurrence = object->root.occurrence;
+    value = take_input(m, place);
+  } else {
+    value = f_constant(m->pool, width, bits);
+  }
+  put(m, spot, f_resize(m->pool, value, width, false), true);
+}
+
+/* Fills the scalars that the object's own type has there. */
+static void fill_as_declared(struct machine *m, struct spot spot, uint32_t width) {
+  for (uint64_t bit = spot.bit; bit < spot.bit + width && spot.object->type != NONE;) {
+    struct input_place place = {.bit = bit};
+    bool is_found = find_scalar(m->program, spot.object->type, &place);
+    uint32_t found = is_found ? place_width(m->program, &place) : 1;
+    if (is_found && known_bits(m, (struct spot){spot.object, place.bit}, found) < found)
+      fill(m, spot.object, place);
+    bit = MAX(bit + 1, is_found ? place.bit + found : 0);
+  }
+}
+
+formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_field) {
+  struct input_place place = {.bit = spot.bit, .type = type, .is_bit_field = is_bit_field};
+  uint32_t width = place_width(m->program, &place), known;
+  if (!spot.object)
+    return f_constant(m->pool, width, 0);
+  if ((known = known_bits(m, spot, width)) < width) {
+    if (spot.object->kind == OBJECT_LOCAL)
+      need(m, f_truth(m->pool, known > 0));
+    else if (known == 0 && (width != 8 || is_bit_field))
+      fill(m, spot.object, place);
+    else
+      fill_as_declared(m, spot, width);
+    if (spot.object->kind != OBJECT_LOCAL && known_bits(m, spot, width) == 0)
+      fill(m, spot.object, place);
+  }
+  return get(m, spot, width);
+}
+
+formula load_byte(struct machine *m, struct spot spot) {
+  if (!spot.object)
+    return f_constant(m->pool, 8, 0);
+  if (spot.object->kind == OBJECT_LOCAL || known_bits(m, spot, 8) == 8)
+    return get(m, spot, 8);
+  for (uint32_t t = 0; t < m->program->types_count; t++)
+    if (m->program->types[t].kind == TYPE_KIND_INTEGER && m->program->types[t].precision == 8 &&
+        m->program->types[t].name && !m->program->types[t].is_const)
+      return load(m, spot, t, false);
+  fill_as_declared(m, spot, 8);
+  return get(m, spot, 8);
+}
+
+void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size) {
+  if (!to.object || !from.object || !need(m, f_truth(m->pool, !to.object->is_read_only)))
+    return;
+  bool goes_down = to.object == from.object && to.bit > from.bit;
+  for (uint64_t done = 0; done < size; done++) {
+    uint64_t byte = goes_down ? size - 1 - done : done;
+    struct spot source = {from.object, from.bit + byte * 8};
+    if (from.object->kind != OBJECT_LOCAL && known_bits(m, source, 8) < 8)
+      fill_as_declared(m, source, 8);
+    if (from.object->pointer && !is_scalar(&m->program->types[from.object->type]) &&
+        m->program->types[from.object->type].members.count == 0)
+      load_byte(m, source);
+    struct cell cell = *cell_at(from.object, source.bit / 8);
+    cell.known = UINT8_MAX;
+    *cell_at(to.object, to.bit / 8 + byte) = cell;
+    m->pool->work += 3;
+  }
+}
