@@ -8,12 +8,14 @@
    Gimplifying here, and not in a pass, reaches the functions that GCC would discard unused. */
 #include "plugin/cache_key.h"
 #include "plugin/compat.h"
+#include "plugin/integrity.h"
 #include "plugin/late_probes.h"
 #include "plugin/markers.h"
 #include "plugin/settings.h"
 #include "plugin/sources.h"
 #include "plugin/state.h"
 #include "plugin/tokens.h"
+#include "plugin/trace.h"
 #include "plugin/unit.h"
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -95,6 +97,7 @@ void start_measuring() {
                        g_ptr_array_new(), (structcov.unit->groups & model::GROUP_DATA_FLOW) != 0,
                        text_at};
   declare_markers();
+  watch_declarations(plugin_name);
   /* Functions in a precompiled header would never be seen as tokens. */
   cpp_get_callbacks(parse_in)->valid_pch = nullptr;
   /* Without it, text from a system macro could not be told from the user's. */
@@ -166,6 +169,7 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   register_callback(plugin_name, PLUGIN_INCLUDE_FILE, start_preprocessing, nullptr);
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, declare_attribute, nullptr);
   register_late_pass(plugin_name);
+  register_trace_pass(plugin_name);
   register_callback(plugin_name, PLUGIN_START_UNIT, start_unit, nullptr);
   return 0;
 }

@@ -1,7 +1,9 @@
 #include "plugin/settings.h"
 
+#include "plugin/integrity.h"
 #include "plugin/probe_store.h"
 #include "plugin/state.h"
+#include "plugin/trace.h"
 
 #include "opts.h"
 #include "toplev.h"
@@ -60,9 +62,9 @@ bool read_limit(const char *key, const char *text, uint32_t &limit) {
 using lists = std::map<std::string, std::vector<const char *>>;
 
 bool read_argument(const std::string &key, const char *value, lists &found) {
-  static const char *const keys[] = {"criteria",      "include",    "exclude",
-                                     "du-path-limit", "path-limit", "probes",
-                                     "export",        "mirror",     nullptr};
+  static const char *const keys[] = {"criteria",   "include",   "exclude", "du-path-limit",
+                                     "path-limit", "probes",    "export",  "mirror",
+                                     "trace",      "integrity", nullptr};
   if (!g_strv_contains(keys, key.c_str())) {
     g_autofree char *known = g_strjoinv(", ", const_cast<char **>(keys));
     error("structcov: unknown argument %qs; the known ones are %s", key.c_str(), known);
@@ -72,6 +74,10 @@ bool read_argument(const std::string &key, const char *value, lists &found) {
     error("structcov: the argument %qs needs a value", key.c_str());
     return false;
   }
+  if (key == "trace")
+    return choose_trace(value);
+  if (key == "integrity")
+    return read_integrity_rules(value);
   if (key == "probes")
     return choose_probe_size(value);
   if (key == "du-path-limit")

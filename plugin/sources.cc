@@ -142,6 +142,14 @@ std::vector<const char *> source_paths() {
   return paths;
 }
 
+const char *source_checksum(uint32_t source) {
+  static std::map<uint32_t, const char *> checksums;
+  const char *&checksum = checksums[source];
+  if (!checksum)
+    checksum = loaded(source).text ? checksum_of(files[source].text, files[source].size) : "";
+  return checksum;
+}
+
 void finish_sources(GString *inputs) {
   place_of(UNKNOWN_LOCATION);
   /* In the order of their paths, so that how the command spelled them makes no difference. */

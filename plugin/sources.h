@@ -15,6 +15,9 @@ bool is_in_scope(location_t at);
 /* Returns the path of each source so far. */
 std::vector<const char *> source_paths();
 
+/* Returns the SHA-256 of a source, or "" if it has no text. */
+const char *source_checksum(uint32_t source);
+
 /* Gives the unit its sources, and appends the checksum of every file read to `inputs`. */
 void finish_sources(GString *inputs);
 

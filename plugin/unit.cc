@@ -3,6 +3,7 @@
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
 #include "plugin/export.h"
+#include "plugin/integrity.h"
 #include "plugin/late_probes.h"
 #include "plugin/markers.h"
 #include "plugin/probe_store.h"
@@ -10,6 +11,7 @@
 #include "plugin/settings.h"
 #include "plugin/sources.h"
 #include "plugin/state.h"
+#include "plugin/trace.h"
 
 #include "output.h"
 #include "version.h"
@@ -79,6 +81,8 @@ model::function instrument(const marked_function &marked) {
     export_function(marked.declaration, marked.body->function.fingerprint);
   else
     remove_markers(marked.declaration);
+  if (!structcov.export_path && !reason)
+    insert_integrity_checks();
   pop_cfun();
   have_inline_definition_analysed(marked.declaration);
   model::plan_clear(&plan);
@@ -135,12 +139,14 @@ void instrument_unit() {
     return;
   unit->function_count = bodies->len;
   unit->functions = g_new(model::function, bodies->len);
+  begin_instrumentation();
   for (uint32_t f = bodies->len; f-- > 0;)
     unit->functions[f] = instrument(functions[f]);
   if (structcov.export_path) { /* compiling it would only take time */
     finish_export(structcov.export_path);
     exit(seen_error() ? FATAL_EXIT_CODE : SUCCESS_EXIT_CODE);
   }
+  end_instrumentation();
   describe_unit();
   structcov.planned_probe_count = unit->probe_count;
   hits_symbol = model::linkage_hits_symbol(unit);

@@ -20,6 +20,8 @@ G_STATIC_ASSERT(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
   __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection")
 EMBED(runtime_for_4_byte_pointers, "embedded4.s");
 EMBED(runtime_for_8_byte_pointers, "embedded8.s");
+EMBED(tracer_for_4_byte_pointers, "tracer4.s");
+EMBED(tracer_for_8_byte_pointers, "tracer8.s");
 EMBED(runtime_for_cortex_m, "cortex_m.s");
 EMBED(set_bit_for_cortex_m, "runtime/cortex_m/set_bit.s");
 
@@ -159,6 +161,20 @@ char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *side
   append_descriptor(out, unit, symbol);
   append_sidecar(out, unit, sidecar, symbol);
   g_string_append(out, ".popsection\n.endif\n");
+  return g_string_free(out, false);
+}
+
+/* It is a second runtime, with a group and labels of its own. */
+char *linkage_tracer_assembly(unsigned pointer_size) {
+  const char *tracer = pointer_size == 8 ? tracer_for_8_byte_pointers : tracer_for_4_byte_pointers;
+  if (!*tracer)
+    return NULL;
+  GString *out = g_string_new(NULL);
+  append_runtime(out, tracer);
+  g_string_replace(out, RECORD_VECTOR_SYMBOL, "__structcov_check", 0);
+  g_string_replace(out, "__structcov_runtime", "__structcov_tracer", 0);
+  g_string_replace(out, "__structcov.", "__structcov_tracer.", 0);
+  g_string_replace(out, ".Lstructcov", ".Ltracer_of_structcov", 0);
   return g_string_free(out, false);
 }
 

@@ -14,17 +14,27 @@ runtime_can_build = printf '\#include <errno.h>\n\#include <link.h>\nchar a[size
 	| $(TARGET_CC) $(1) -fsyntax-only -xc - 2>/dev/null
 
 # One file for each pointer size, empty if the compiler cannot build for it.
-$(BUILD)/runtime/embedded%.s: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/embed.awk runtime/rules.mk
+define embed_runtime
 	@mkdir -p $(@D)
 	@: >$@.whole; for mode in '' -m32; do \
 		if $(call runtime_can_build,$$mode,$*); then \
 			echo "$(TARGET_CC) $$mode -S runtime -o $@"; \
-			$(TARGET_CC) $$mode $(RUNTIME_FLAGS) $(addprefix -include ,$(RUNTIME_SOURCES)) \
+			$(TARGET_CC) $$mode $(RUNTIME_FLAGS) $(addprefix -include ,$(filter %.c,$^)) \
 				-S -xc /dev/null -o $@.whole; \
 			exit; \
 		fi; \
 	done
 	awk -v suffix=.__structcov -f runtime/embed.awk $@.whole $@.whole >$@
+endef
+$(BUILD)/runtime/embedded%.s: $(RUNTIME_SOURCES) $(RUNTIME_HEADERS) runtime/embed.awk runtime/rules.mk
+	$(embed_runtime)
+
+# What only trace and integrity builds carry.
+TRACER_SOURCES := $(wildcard runtime/trace/*.c) $(addprefix runtime/posix/,folder.c peers.c system.c)
+$(BUILD)/runtime/tracer%.s: $(TRACER_SOURCES) $(RUNTIME_HEADERS) $(wildcard runtime/trace/*.h) \
+	runtime/embed.awk runtime/rules.mk $(BUILD)/target-compiler
+	$(embed_runtime)
+$(LINKAGE_OBJECTS): $(BUILD)/runtime/tracer4.s $(BUILD)/runtime/tracer8.s
 
 # ARMv6-M code without floating point runs on every Cortex-M, under either calling convention.
 BARE_METAL := $(if $(filter arm-none-eabi,$(shell $(TARGET_CC) -dumpmachine)),1,0)
