@@ -8,6 +8,7 @@
    Gimplifying here, and not in a pass, reaches the functions that GCC would discard unused. */
 #include "plugin/cache_key.h"
 #include "plugin/compat.h"
+#include "plugin/event_log.h"
 #include "plugin/integrity.h"
 #include "plugin/late_probes.h"
 #include "plugin/markers.h"
@@ -56,7 +57,10 @@ void finish_function(void *data, void *) {
   silence_warnings(were_warnings_silent);
 }
 
-void finish_declaration(void *data, void *) { note_declaration(static_cast<tree>(data)); }
+void finish_declaration(void *data, void *) {
+  note_declaration(static_cast<tree>(data));
+  note_event_logger(static_cast<tree>(data));
+}
 
 void finish_type(void *data, void *) { note_type(static_cast<tree>(data)); }
 

@@ -1,5 +1,6 @@
 #include "plugin/settings.h"
 
+#include "plugin/event_log.h"
 #include "plugin/integrity.h"
 #include "plugin/probe_store.h"
 #include "plugin/state.h"
@@ -62,9 +63,9 @@ bool read_limit(const char *key, const char *text, uint32_t &limit) {
 using lists = std::map<std::string, std::vector<const char *>>;
 
 bool read_argument(const std::string &key, const char *value, lists &found) {
-  static const char *const keys[] = {"criteria",   "include",   "exclude", "du-path-limit",
-                                     "path-limit", "probes",    "export",  "mirror",
-                                     "trace",      "integrity", nullptr};
+  static const char *const keys[] = {"criteria",   "include", "exclude",   "du-path-limit",
+                                     "path-limit", "probes",  "export",    "events",
+                                     "mirror",     "trace",   "integrity", nullptr};
   if (!g_strv_contains(keys, key.c_str())) {
     g_autofree char *known = g_strjoinv(", ", const_cast<char **>(keys));
     error("structcov: unknown argument %qs; the known ones are %s", key.c_str(), known);
@@ -74,6 +75,8 @@ bool read_argument(const std::string &key, const char *value, lists &found) {
     error("structcov: the argument %qs needs a value", key.c_str());
     return false;
   }
+  if (key == "events")
+    return choose_event_functions(value);
   if (key == "trace")
     return choose_trace(value);
   if (key == "integrity")

@@ -2,6 +2,7 @@
 
 #include "plugin/accesses.h"
 #include "plugin/decisions.h"
+#include "plugin/event_log.h"
 #include "plugin/export.h"
 #include "plugin/integrity.h"
 #include "plugin/late_probes.h"
@@ -83,6 +84,8 @@ model::function instrument(const marked_function &marked) {
     remove_markers(marked.declaration);
   if (!structcov.export_path && !reason)
     insert_integrity_checks();
+  if (!reason && !structcov.export_path)
+    log_entry_if_chosen(marked.declaration);
   pop_cfun();
   have_inline_definition_analysed(marked.declaration);
   model::plan_clear(&plan);
@@ -118,7 +121,7 @@ std::string seal_unit() {
   g_autofree char *assembly = runtime_assembly(unit, hits_symbol, sidecar, &failure);
   if (!assembly)
     error("structcov: %s", failure->message);
-  return assembly ? assembly : "";
+  return assembly ? assembly + event_log_assembly() : "";
 }
 
 /* For an object that gets no runtime, or whose assembly waits for the link. */

@@ -7,6 +7,8 @@
 #define ASSIST_COMMANDS(X) \
   X(impact, "List the tests that a change can affect") \
   X(minimize, "List the fewest tests that keep the coverage") \
+  X(sequence, "Plan and measure tests for the order of events") \
+  X(scenario, "Plan the cheapest scenarios for a state machine") \
   X(locate, "Rank lines by how likely they are to hold a fault") \
   X(integrity, "List the definitions that broke a rule about variables") \
   /* X(name, "summary") */

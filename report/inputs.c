@@ -9,6 +9,7 @@
 
 #include "model/sidecar.h"
 #include "report/string_order.h"
+#include "runtime/events/format.h"
 
 #define RUN_FILE_SUFFIX ".scov"
 
@@ -27,6 +28,8 @@ static GPtrArray *list_for(struct inputs *found, const char *path) {
     return found->sidecars;
   if (g_str_has_suffix(path, ".gcno"))
     return found->gcov_notes;
+  if (g_str_has_suffix(path, EVENT_LOG_SUFFIX))
+    return found->event_logs;
   return g_str_has_suffix(path, RUN_FILE_SUFFIX) ? found->runs : NULL;
 }
 
@@ -98,6 +101,7 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   found->runs = g_ptr_array_new_with_free_func(g_free);
   found->binaries = g_ptr_array_new_with_free_func(g_free);
   found->gcov_notes = g_ptr_array_new_with_free_func(g_free);
+  found->event_logs = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct search search = {found, visited};
   if (!search_trees(&search, paths && paths[0] ? paths : current_folder, error))
@@ -106,6 +110,7 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   g_ptr_array_sort(found->runs, string_order);
   g_ptr_array_sort(found->binaries, string_order);
   g_ptr_array_sort(found->gcov_notes, string_order);
+  g_ptr_array_sort(found->event_logs, string_order);
   return g_steal_pointer(&found);
 }
 
@@ -114,5 +119,6 @@ void inputs_free(struct inputs *inputs) {
   g_ptr_array_unref(inputs->runs);
   g_ptr_array_unref(inputs->binaries);
   g_ptr_array_unref(inputs->gcov_notes);
+  g_ptr_array_unref(inputs->event_logs);
   g_free(inputs);
 }

@@ -10,6 +10,7 @@ struct inputs {
   GPtrArray *runs;       /* *.scov */
   GPtrArray *binaries;   /* by name or mode, may be an object, archive, library or program */
   GPtrArray *gcov_notes; /* *.gcno */
+  GPtrArray *event_logs; /* *.scov-events */
 };
 
 /* Searches each of the NULL-terminated `paths` recursively, or "." if there are none. Returns NULL

@@ -9,6 +9,7 @@
 #include "runtime/core/descriptor.h"
 #include "runtime/core/dump_format.h"
 #include "runtime/embedded_sidecar.h"
+#include "runtime/events/format.h"
 
 #include <string.h>
 #include <zstd.h>
@@ -20,6 +21,8 @@ G_STATIC_ASSERT(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
   __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection")
 EMBED(runtime_for_4_byte_pointers, "embedded4.s");
 EMBED(runtime_for_8_byte_pointers, "embedded8.s");
+EMBED(event_log_for_4_byte_pointers, "events4.s");
+EMBED(event_log_for_8_byte_pointers, "events8.s");
 EMBED(tracer_for_4_byte_pointers, "tracer4.s");
 EMBED(tracer_for_8_byte_pointers, "tracer8.s");
 EMBED(runtime_for_cortex_m, "cortex_m.s");
@@ -27,21 +30,35 @@ EMBED(set_bit_for_cortex_m, "runtime/cortex_m/set_bit.s");
 
 /* The assembler has no directive that restores a syntax, and under link-time optimization the
    unit's options do not tell which is in force. But `push 1` is two bytes long only in Intel's. */
-static const char enter_att_syntax[] = ".Lstructcov_syntax: push 1\n"
-                                       ".set .Lstructcov_push_size, . - .Lstructcov_syntax\n"
+static const char enter_att_syntax[] = "1: push 1\n"
+                                       ".set .Lstructcov_push_size, . - 1b\n"
                                        ".att_syntax\n";
 static const char restore_syntax[] = ".if .Lstructcov_push_size == 2\n"
                                      ".intel_syntax noprefix\n"
                                      ".endif\n";
 
-static void append_runtime(GString *out, const char *runtime) {
+/* Appends a piece of the runtime, unless its symbol is defined already. */
+static void append_piece(GString *out, const char *runtime, const char *symbol, const char *text,
+                         const char *group) {
   bool is_x86 = strstr(runtime, "endbr") != NULL;
-  g_string_append(out, ".ifndef " RECORD_VECTOR_SYMBOL "\n.pushsection "
-                       ".text.__structcov,\"axG\",%progbits,__structcov_runtime,comdat\n");
+  g_string_append_printf(out, ".ifndef %s\n.pushsection %s,\"axG\",%%progbits,%s,comdat\n", symbol,
+                         text, group);
   g_string_append(out, is_x86 ? enter_att_syntax : "");
   g_string_append(out, runtime);
   g_string_append(out, is_x86 ? restore_syntax : "");
   g_string_append(out, ".popsection\n.endif\n");
+}
+
+static void append_runtime(GString *out, const char *runtime) {
+  append_piece(out, runtime, RECORD_VECTOR_SYMBOL, ".text.__structcov", "__structcov_runtime");
+}
+
+char *linkage_event_assembly(unsigned pointer_size) {
+  GString *out = g_string_new(NULL);
+  append_piece(out,
+               pointer_size == 8 ? event_log_for_8_byte_pointers : event_log_for_4_byte_pointers,
+               LOG_EVENT_SYMBOL, ".text.__structcov_events", "__structcov_events");
+  return g_string_free(out, false);
 }
 
 /* A string is the form that the assembler reads fastest, and few bytes in it need an escape. */

@@ -20,6 +20,9 @@ char *linkage_hits_symbol(const struct unit *unit);
 char *linkage_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
                        unsigned pointer_size, GError **error);
 
+/* Returns assembly for the event log, to follow that of a unit. Free it with g_free. */
+char *linkage_event_assembly(unsigned pointer_size);
+
 /* Returns assembly for the runtime of trace and integrity builds, or NULL if there is none. */
 char *linkage_tracer_assembly(unsigned pointer_size);
 

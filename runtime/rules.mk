@@ -55,4 +55,6 @@ $(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s \
 	$(BUILD)/runtime/cortex_m.s runtime/cortex_m/set_bit.s
 $(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime
 
+include runtime/events/rules.mk
+
 tidy/examples/firmware/%: TIDY_FLAGS += -Iruntime

@@ -37,6 +37,15 @@ void __structcov_end_test(int passed) __attribute__((__visibility__("hidden")));
 
 #endif
 
+/* Logs an event of the current test, with its time, for `structcov sequence` and `scenario`. Any
+   thread or signal handler may call it. In firmware it compiles to nothing. */
+#if defined __STRUCTCOV__ && defined __linux__
+void __structcov_log_event(const char *name) __attribute__((__visibility__("hidden")));
+#define structcov_event(name) __structcov_log_event(name)
+#else
+#define structcov_event(name) ((void)sizeof(*(name)))
+#endif
+
 /* Firmware only; elsewhere these too compile to nothing, so one test source serves host and target.
 
      STRUCTCOV_SET_OUTPUT(write_byte);   void write_byte(char): tests now dump their hits through it

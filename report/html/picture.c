@@ -1,30 +1,12 @@
 /* Has Graphviz draw a flow graph. Node 3 gets the id "n3" and edge 3 "e3", for the viewer. */
 #include "report/html/details.h"
 
-#include <string.h>
-#include <unistd.h>
-
-#include "model/printable.h"
-#include "report/output.h"
+#include "report/graphviz.h"
+#include "report/status.h"
 
 /* A larger picture cannot be read, and Graphviz can take minutes over it. */
 #define MAX_NODES 300
 #define LABEL_CHARACTERS 28
-
-/* Graphviz reads backslashes and HTML's entities in a label. */
-static void append_label(GString *dot, const char *bytes) {
-  g_autofree char *text = printable(bytes);
-  const char *at = text;
-  for (unsigned count = 0; *at && count < LABEL_CHARACTERS; at = g_utf8_next_char(at), count++) {
-    if (*at == '\\' || *at == '"')
-      g_string_append_c(dot, '\\');
-    if (*at == '&')
-      g_string_append(dot, "&amp;");
-    else
-      g_string_append_unichar(dot, g_utf8_get_char(at));
-  }
-  g_string_append(dot, *at ? "…" : "");
-}
 
 static void append_node(GString *dot, const struct function *function, uint32_t index,
                         const char *question) {
@@ -33,7 +15,7 @@ static void append_node(GString *dot, const struct function *function, uint32_t 
   if (node->last_line > node->at.line)
     g_string_append_printf(dot, "–%u", node->last_line);
   if (question)
-    append_label(g_string_append(dot, "\\n"), question);
+    graphviz_append_label(g_string_append(dot, "\\n"), question, LABEL_CHARACTERS);
   g_string_append(dot, "\"]\n");
 }
 
@@ -44,7 +26,8 @@ static const char *append_edge(GString *dot, const struct function *function, ui
   g_string_append_printf(dot, "%u -> %u [id=e%u label=\" ", edge->from, edge->to, index);
   if (edge->kind == EDGE_CASE) {
     question = function->switches[edge->owner].text;
-    append_label(dot, function->switches[edge->owner].cases[edge->part].text);
+    graphviz_append_label(dot, function->switches[edge->owner].cases[edge->part].text,
+                          LABEL_CHARACTERS);
   } else if (edge->kind != EDGE_JUMP) {
     question = function->decisions[edge->owner].conditions[edge->part].text;
     g_string_append(dot, edge->kind == EDGE_TRUE ? "T" : "F");
@@ -65,33 +48,15 @@ static GString *graph_of(const struct function *function) {
   return g_string_append(dot, "}\n");
 }
 
-static bool run_dot(char *input, char **svg, GError **error) {
-  char *command[] = {"dot", "-Tsvg", input, NULL};
-  int status;
-  if (g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, svg, NULL, &status,
-                   error) &&
-      g_spawn_check_wait_status(status, error))
-    return true;
-  g_prefix_error(error, "--graph needs `dot` from the package graphviz: ");
-  return false;
-}
-
 bool record_picture(const struct records *records, const struct observation *observation,
                     GError **error) {
   const struct function *function = observation->function;
   if (function->node_count > MAX_NODES)
     return fail(error, "--graph draws up to %d nodes, and %s has %u; leave it out", MAX_NODES,
                 function->name, function->node_count);
-  g_autofree char *input = NULL;
-  int file = g_file_open_tmp("structcov-XXXXXX.dot", &input, error);
-  if (file < 0)
-    return false;
-  close(file);
   g_autoptr(GString) dot = graph_of(function);
-  g_autofree char *svg = NULL;
-  bool is_drawn = output_write(input, dot->str, dot->len, error) && run_dot(input, &svg, error);
-  unlink(input);
-  if (is_drawn)
+  g_autofree char *svg = graphviz_draw(dot, "--graph", error);
+  if (svg)
     record(records, "picture", "s", g_strdelimit(svg, "\n", ' '));
-  return is_drawn;
+  return svg;
 }

@@ -70,7 +70,7 @@ static void add_cell(void *text, size_t size, void *data) {
 }
 
 static void add_row(struct reading *reading, GStrv cells) {
-  unsigned width = g_strv_length(reading->table->header);
+  unsigned width = g_strv_length(reading->layout->has_no_header ? cells : reading->table->header);
   unsigned count = g_strv_length(cells);
   if (count > width && !reading->error)
     REFUSE(&reading->error,
@@ -100,8 +100,11 @@ static void end_row(G_GNUC_UNUSED int terminator, void *data) {
   if (!is_empty && !header && reading->layout->is_header(row, reading->layout->data)) {
     reading->table->header = g_strdupv(row);
     reading->header_line = reading->row_line;
+    if (reading->layout->has_no_header)
+      add_row(reading, row);
   } else if (!is_empty && header && !is_markup(row) &&
-             !g_strv_equal((const char *const *)row, (const char *const *)header)) {
+             (reading->layout->has_no_header ||
+              !g_strv_equal((const char *const *)row, (const char *const *)header))) {
     add_row(reading, row);
   }
   g_ptr_array_set_size(cells, 0);

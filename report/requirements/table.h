@@ -20,6 +20,7 @@ struct table_layout {
   bool (*is_header)(char *const *cells, const void *data);
   const void *data;
   const char *header_description; /* completes "no row has ..." */
+  bool has_no_header; /* that row is the first of the rows, and each is as long as it likes */
 };
 
 /* Reads UTF-8, or UTF-16 with a byte order mark, with any line ends. The header is the first row
