@@ -5,6 +5,7 @@
 
 /* clang-format off */
 #define ASSIST_COMMANDS(X) \
+  X(generate, "Write the missing tests, and prove the rest infeasible") \
   X(impact, "List the tests that a change can affect") \
   X(minimize, "List the fewest tests that keep the coverage") \
   X(sequence, "Plan and measure tests for the order of events") \

@@ -1,0 +1,247 @@
+/* Spells types and constants, and writes stubs. */
+#include "assist/generate/c_text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "assist/generate/reach.h"
+
+enum { MAX_STUB_ARGUMENTS = 32 };
+
+static char *spell_integer(const struct program_type *type) {
+  const char *name = type->size == 1   ? "char"
+                     : type->size == 2 ? "short"
+                     : type->size == 4 ? "int"
+                     : type->size == 8 ? "long long"
+                                       : "__int128";
+  return g_strconcat(type->is_signed ? "signed " : "unsigned ", name, NULL);
+}
+
+char *spell_type(const struct program *program, uint32_t type) {
+  const struct program_type *t = &program->types[type];
+  const char *name = program_text(program, t->name);
+  if (t->kind == TYPE_KIND_POINTER)
+    return g_strdup("void *");
+  if (t->size == SIZE_UNKNOWN || t->kind == TYPE_KIND_FUNCTION || strstr(name, "__va_list"))
+    return NULL;
+  if (t->kind == TYPE_KIND_INTEGER && (!*name || t->members.count > 0 || strchr(name, ' ')))
+    return spell_integer(t); /* an enumeration may be local to a function */
+  if (*name)
+    return g_strdup(name);
+  g_autofree char *element = t->kind == TYPE_KIND_ARRAY ? spell_type(program, t->target) : NULL;
+  if (!element || program->types[t->target].size == 0)
+    return NULL;
+  return g_strdup_printf("__typeof__(%s[%" PRIu64 "])", element,
+                         t->size / program->types[t->target].size);
+}
+
+bool is_settable_type(const struct program_type *type) {
+  if (type->kind == TYPE_KIND_FLOAT)
+    return type->size == sizeof(float) || type->size == sizeof(double);
+  return type->kind == TYPE_KIND_POINTER ||
+         (type->kind == TYPE_KIND_INTEGER && type->size <= sizeof(uint64_t) && type->precision > 0);
+}
+
+uint64_t object_size(const struct program *program, struct test_object object) {
+  const struct program_type *type = &program->types[object.type];
+  bool is_bytes = type->size == SIZE_UNKNOWN || type->kind == TYPE_KIND_VOID;
+  return object.count * (is_bytes ? 1 : type->size);
+}
+
+uint64_t fit_integer(const struct program_type *type, uint64_t bits) {
+  if (type->precision >= 64 || type->precision == 0)
+    return bits;
+  uint64_t high = UINT64_MAX << type->precision;
+  return type->is_signed && bits >> (type->precision - 1) & 1 ? bits | high : bits & ~high;
+}
+
+double float_of_bits(const struct program_type *type, uint64_t bits) {
+  union {
+    uint64_t bits;
+    double wide;
+    float narrow;
+  } value = {bits};
+  return type->size == sizeof(float) ? value.narrow : value.wide;
+}
+
+static void append_float(GString *text, const struct program_type *type, uint64_t bits) {
+  double value = float_of_bits(type, bits);
+  bool is_narrow = type->size == sizeof(float);
+  if (!isfinite(value)) {
+    g_string_append_printf(text, "%s__builtin_%s%s(%s)", signbit(value) ? "-" : "",
+                           isnan(value) ? "nan" : "inf", is_narrow ? "f" : "",
+                           isnan(value) ? "\"\"" : "");
+    return;
+  }
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  for (int precision = 6; precision <= DBL_DECIMAL_DIG; precision++) {
+    g_snprintf(digits, sizeof digits, "%.*g", precision, value);
+    if ((is_narrow ? strtof(digits, NULL) : strtod(digits, NULL)) == value)
+      break;
+  }
+  g_string_append_printf(text, "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
+                         is_narrow ? "f" : "");
+}
+
+void append_constant(GString *text, const struct program *program, uint32_t type, uint64_t bits) {
+  const struct program_type *t = &program->types[type];
+  if (t->kind == TYPE_KIND_FLOAT) {
+    append_float(text, t, bits);
+    return;
+  }
+  bits = fit_integer(t, bits);
+  for (uint32_t m = 0; t->kind == TYPE_KIND_INTEGER && m < t->members.count; m++)
+    if ((uint64_t)program->members[t->members.first + m].position == bits) {
+      g_string_append(text, program_text(program, program->members[t->members.first + m].name));
+      return;
+    }
+  if (t->kind == TYPE_KIND_POINTER && bits != 0)
+    g_string_append_printf(text, "(void *)0x%" PRIx64, bits);
+  else if (t->is_signed && (int64_t)bits == INT64_MIN)
+    g_string_append(text, "(-9223372036854775807 - 1)");
+  else if (t->is_signed)
+    g_string_append_printf(text, "%" PRId64, (int64_t)bits);
+  else
+    g_string_append_printf(text, "%" PRIu64 "%s", bits, bits > INT32_MAX ? "u" : "");
+}
+
+void append_callee(GString *text, const struct program *program, uint32_t function) {
+  const struct program_symbol *symbol = &program->symbols[program->functions[function].symbol];
+  g_string_append_printf(text, symbol->is_built_in ? "GEN_OWN(%s)(" : "(%s)(",
+                         program_text(program, symbol->name));
+}
+
+uint32_t callback_number(const struct program *program, uint32_t type) {
+  return (uint32_t)program->symbols_count + type;
+}
+
+void append_stub_name(GString *text, const struct program *program, uint32_t number) {
+  if (number < program->symbols_count)
+    g_string_append(text, program_text(program, program->symbols[number].name));
+  else
+    g_string_append_printf(text, "callback%zu", number - program->symbols_count);
+}
+
+/* Returns how many parameters it named: one of a type without a name hides the later ones. */
+static uint32_t append_parameters(GString *text, GString *pointers, const struct program *program,
+                                  const struct program_type *type) {
+  uint32_t p = 0;
+  for (; p < type->members.count && p < MAX_STUB_ARGUMENTS; p++) {
+    uint32_t parameter = program->members[type->members.first + p].type;
+    g_autofree char *spelled = spell_type(program, parameter);
+    if (!spelled)
+      break;
+    g_string_append_printf(text, "%s%s gen_%u", p ? ", " : "", spelled, p);
+    if (program->types[parameter].kind == TYPE_KIND_POINTER)
+      g_string_append_printf(pointers, "%s[%u] = gen_%u", pointers->len ? ", " : "", p, p);
+  }
+  g_string_append(text, p == 0 ? "void" : type->is_variadic ? ", ..." : "");
+  return p;
+}
+
+static bool is_failure(const char *name) {
+  return strcmp(name, "abort") == 0 || g_str_has_prefix(name, "__assert");
+}
+
+void append_stub(GString *text, const struct program *program, uint32_t number) {
+  const struct program_symbol *symbol =
+      number < program->symbols_count ? &program->symbols[number] : NULL;
+  const struct program_type *type =
+      &program->types[symbol ? symbol->type : number - program->symbols_count];
+  g_autoptr(GString) name = g_string_new(NULL);
+  g_autoptr(GString) pointers = g_string_new(NULL);
+  g_autofree char *result = spell_type(program, type->target);
+  append_stub_name(name, program, number);
+  g_string_append_printf(text, "enum { STUB_%1$s = %2$u };\n%3$sstatic %4$s gen_stub_%1$s(",
+                         name->str, number, symbol ? "__attribute__((__used__)) " : "",
+                         result ? result : "void");
+  uint32_t named = append_parameters(text, pointers, program, type);
+  g_string_append(text, ") {\n");
+  if (symbol && symbol->never_returns) {
+    g_string_append_printf(text, "  gen_leave(\"%s\", %d);\n}\n", name->str, is_failure(name->str));
+    return;
+  }
+  g_string_append_printf(text, "  void *gen_pointers[%d] = {%s};\n", MAX_STUB_ARGUMENTS,
+                         pointers->len ? pointers->str : "0");
+  if (type->is_variadic && named > 0)
+    g_string_append_printf(
+        text,
+        "  __builtin_va_list gen_rest;\n"
+        "  unsigned gen_n = %u;\n"
+        "  __builtin_va_start(gen_rest, gen_%u);\n"
+        "  for (; gen_n < gen_arguments_wanted(STUB_%s) && gen_n < %d; gen_n++)\n"
+        "    gen_pointers[gen_n] = __builtin_va_arg(gen_rest, void *);\n"
+        "  __builtin_va_end(gen_rest);\n",
+        named, named - 1, name->str, MAX_STUB_ARGUMENTS);
+  if (result)
+    g_string_append_printf(text, "  %s gen_result = {0};\n", result);
+  g_string_append_printf(text, "  gen_answer(STUB_%s, %s, gen_pointers, %d);\n%s}\n", name->str,
+                         result ? "(void *)&gen_result" : "0", MAX_STUB_ARGUMENTS,
+                         result ? "  return gen_result;\n" : "");
+}
+
+static bool is_in_a_function(const struct program *program, const struct unit *unit,
+                             struct place at) {
+  for (uint32_t f = 0; f < unit->function_count; f++) {
+    const struct function *function = &unit->functions[f];
+    if (at.line > function->at.line && at.line <= function->last_line &&
+        strcmp(unit->sources[function->at.source].path,
+               program_text(program, program->sources[at.source])) == 0)
+      return true;
+  }
+  return false;
+}
+
+static void append_variable(GString *text, const struct program *program, const struct unit *unit,
+                            const struct program_symbol *symbol) {
+  const char *name = program_text(program, symbol->name);
+  uint64_t size = program->types[symbol->type].size;
+  bool is_hidden = is_in_a_function(program, unit, symbol->at);
+  g_autofree char *type = spell_type(program, symbol->type);
+  if (is_hidden && type && is_settable_type(&program->types[symbol->type]) &&
+      program->types[symbol->type].kind != TYPE_KIND_POINTER &&
+      !is_constant_type(program, symbol->type))
+    g_string_append_printf(text, "%s%s %s;\n",
+                           program->types[symbol->type].is_volatile ? "volatile " : "", type, name);
+  else if (is_hidden || size == SIZE_UNKNOWN || is_constant_type(program, symbol->type))
+    g_string_append_printf(text, "GEN_STORAGE(\"%s\", %" PRIu64 ");\n",
+                           program_text(program, symbol->link_name),
+                           size == SIZE_UNKNOWN ? UNSIZED_ARRAY_BYTES : size);
+  else
+    g_string_append_printf(text, "__typeof__(%1$s) %1$s;\n", name);
+}
+
+/* GCC turns some calls of printf and its kin into these, where the result is not used. */
+static void append_folded_outputs(GString *text, const struct program *program) {
+  static const char *const names[] = {"puts", "putchar", "fputs", "fputc", "fwrite"};
+  bool is_named[G_N_ELEMENTS(names)] = {false}, has_built_in = false;
+  for (const struct program_symbol *s = program->symbols;
+       s < program->symbols + program->symbols_count; s++) {
+    has_built_in |= s->is_built_in && is_stubbed(program, s);
+    for (size_t n = 0; n < G_N_ELEMENTS(names); n++)
+      is_named[n] |=
+          s->kind >= SYMBOL_STATIC_LOCAL && strcmp(program_text(program, s->name), names[n]) == 0;
+  }
+  if (has_built_in)
+    g_string_append(text, "__attribute__((__used__)) static void gen_ignore(void) {}\n");
+  for (size_t n = 0; has_built_in && n < G_N_ELEMENTS(names); n++)
+    if (!is_named[n])
+      g_string_append_printf(text, "GEN_REPLACE(\"%s\", gen_ignore);\n", names[n]);
+}
+
+void append_externals(GString *text, const struct program *program, const struct unit *unit) {
+  g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+  append_folded_outputs(text, program);
+  for (uint32_t s = 0; s < program->symbols_count; s++) {
+    const struct program_symbol *symbol = &program->symbols[s];
+    const char *link_name = program_text(program, symbol->link_name);
+    if (is_missing_global(program, symbol) && g_hash_table_add(done, (char *)link_name))
+      append_variable(text, program, unit, symbol);
+    if (!is_stubbed(program, symbol) || !g_hash_table_add(done, (char *)link_name))
+      continue;
+    append_stub(text, program, s);
+    g_string_append_printf(text, "GEN_REPLACE(\"%s\", gen_stub_%s);\n\n", link_name,
+                           program_text(program, symbol->name));
+  }
+}

@@ -1,0 +1,12 @@
+/* Turns a test into a harness's steps. */
+#ifndef ASSIST_GENERATE_ENCODING_H
+#define ASSIST_GENERATE_ENCODING_H
+
+#include "assist/generate/generation.h"
+
+/* Appends struct gen_step, and a struct output for each watch. Returns false, and appends no step,
+   if the test is too large or sets what the harness cannot. */
+bool encode_test(GArray *steps, GArray *outputs, const struct goal *goal,
+                 const struct test_case *test, uint8_t fill);
+
+#endif

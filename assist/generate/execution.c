@@ -1,0 +1,235 @@
+/* Feeds a fork server on the host, or links batches into firmware for the runner. */
+#include "assist/generate/execution.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "assist/generate/build.h"
+#include "assist/generate/encoding.h"
+#include "assist/program/compile.h"
+
+enum { SILENCE_MILLISECONDS = 15000, MAX_OUTPUT = 1 << 28 };
+
+/* Without the gap's protection, registers can lie at any 32-bit address but in the shadow. */
+#define SANITIZER_OPTIONS                                                                          \
+  "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:"                \
+  "protect_shadow_gap=0:max_allocation_size_mb=64:malloc_context_size=0:verify_asan_link_order=0:" \
+  "detect_stack_use_after_return=0:detect_odr_violation=0:malloc_fill_byte=0"
+
+struct executor {
+  const struct goal *goal;
+  char *folder;
+  GPid server; /* 0 until it is started */
+  FILE *to, *from;
+};
+
+struct executor *executor_new(const struct goal *goal) {
+  struct executor *executor = g_new0(struct executor, 1);
+  executor->goal = goal;
+  executor->folder = g_strdup_printf("%s/%u", goal->bench->folder, goal->function);
+  return executor;
+}
+
+void executor_free(struct executor *executor) {
+  if (executor->server) {
+    (void)fclose(executor->to);
+    (void)fclose(executor->from);
+    waitpid(executor->server, NULL, 0);
+  }
+  g_free(executor->folder);
+  g_free(executor);
+}
+
+static void outcome_free(void *data) {
+  struct outcome *outcome = data;
+  g_string_free(outcome->fault, true);
+  g_array_unref(outcome->probes);
+  g_free(outcome->sets);
+  g_array_unref(outcome->comparisons);
+  g_array_unref(outcome->outputs);
+  g_free(outcome);
+}
+
+static struct outcome *outcome_new(void) {
+  struct outcome *outcome = g_new(struct outcome, 1);
+  *outcome = (struct outcome){.ending = GEN_FAULTED,
+                              .fault = g_string_new(NULL),
+                              .probes = g_array_new(false, false, sizeof(uint32_t)),
+                              .comparisons = g_array_new(false, false, sizeof(struct gen_record)),
+                              .outputs = g_array_new(false, false, sizeof(struct output))};
+  return outcome;
+}
+
+/* Returns true at the outcome's last record. The code under test may have damaged any of them. */
+static bool take_record(struct outcome *outcome, const struct unit *unit,
+                        struct gen_record record) {
+  if (record.tag == GEN_RECORD_COMPARISON)
+    g_array_append_val(outcome->comparisons, record);
+  if (record.tag == GEN_RECORD_TEXT)
+    g_string_append_c(outcome->fault, (char)record.a);
+  if (record.tag == GEN_RECORD_WATCH && outcome->watched < outcome->outputs->len) {
+    struct output *output = &g_array_index(outcome->outputs, struct output, outcome->watched++);
+    output->before = record.a;
+    output->after = record.b;
+  }
+  if (record.tag == GEN_RECORD_HIT && record.a < unit->probe_count) {
+    g_array_append_vals(outcome->probes, &(uint32_t){(uint32_t)record.a}, 1);
+  } else if (record.tag == GEN_RECORD_HIT && record.a - unit->probe_count < unit->set_size) {
+    outcome->sets = outcome->sets ? outcome->sets : g_malloc0(unit->set_size);
+    outcome->sets[record.a - unit->probe_count] = (uint8_t)record.b;
+  }
+  if (record.tag != GEN_RECORD_END)
+    return false;
+  outcome->ending = MIN(record.site, GEN_FAULTED);
+  outcome->blocks = record.a;
+  outcome->line = (unsigned)record.b;
+  return true;
+}
+
+/* Fixed addresses keep the comparisons, and so the search, the same from run to run. */
+static void prepare_child(G_GNUC_UNUSED void *data) {
+  personality(ADDR_NO_RANDOMIZE);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  setpgid(0, 0);
+}
+
+static bool start_server(struct executor *executor, GError **error) {
+  g_autofree char *path = g_build_filename(executor->goal->bench->folder, "harness", NULL);
+  g_autofree char *runs = g_strconcat("STRUCTCOV_DIR=", executor->folder, NULL);
+  char *environment[] = {runs, "ASAN_OPTIONS=" SANITIZER_OPTIONS, NULL};
+  int to, from;
+  if (!g_spawn_async_with_pipes(executor->goal->bench->folder, (char *[]){path, NULL}, environment,
+                                G_SPAWN_DO_NOT_REAP_CHILD, prepare_child, NULL, &executor->server,
+                                &to, &from, NULL, error))
+    return false;
+  executor->to = fdopen(to, "w");
+  executor->from = fdopen(from, "r");
+  return true;
+}
+
+static bool run_on_host(struct executor *executor, const GArray *steps, struct outcome *outcome,
+                        GError **error) {
+  if (!executor->server && !start_server(executor, error))
+    return false;
+  struct gen_record record;
+  if (fwrite(steps->data, sizeof(struct gen_step), steps->len, executor->to) == steps->len &&
+      fflush(executor->to) == 0)
+    while (fread(&record, sizeof record, 1, executor->from) == 1)
+      if (take_record(outcome, executor->goal->bench->harness, record))
+        return true;
+  return fail(error, "its harness stopped");
+}
+
+char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
+                     GError **error) {
+  g_autofree char **words = g_new0(char *, command->len + 1UL);
+  memcpy(words, command->pdata, command->len * sizeof *words);
+  GPid child;
+  struct pollfd from = {.events = POLLIN};
+  if (!g_spawn_async_with_pipes(NULL, words, environment,
+                                G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child,
+                                NULL, &child, NULL, &from.fd, NULL, error))
+    return NULL;
+  GString *text = g_string_new(NULL);
+  char buffer[BUFSIZ];
+  size_t line = 0;
+  for (ssize_t size; count > 0 && text->len < MAX_OUTPUT &&
+                     poll(&from, 1, SILENCE_MILLISECONDS) > 0 &&
+                     (size = read(from.fd, buffer, sizeof buffer)) > 0;)
+    for (ssize_t i = 0; i < size && count > 0; i++) {
+      g_string_append_c(text, buffer[i] ? buffer[i] : ' ');
+      if (buffer[i] == '\n') {
+        count -= last && g_str_has_prefix(text->str + line, last);
+        line = text->len;
+      }
+    }
+  kill(-child, SIGKILL);
+  waitpid(child, NULL, 0);
+  close(from.fd);
+  return g_string_free(text, false);
+}
+
+static bool link_batch(const struct executor *executor, const GPtrArray *batch, unsigned first,
+                       const char *image, GError **error) {
+  const struct bench *bench = executor->goal->bench;
+  g_autoptr(GString) text =
+      g_string_new(".section .rodata\n.balign 8\n.globl gen_batch, gen_batch_end\ngen_batch:\n");
+  for (unsigned b = first; b < batch->len; b++) {
+    const GArray *steps = batch->pdata[b];
+    for (size_t w = 0; w < steps->len * sizeof(struct gen_step) / sizeof(uint32_t); w++)
+      g_string_append_printf(text, ".long %u\n", ((const uint32_t *)(void *)steps->data)[w]);
+  }
+  g_string_append(text, "gen_batch_end:\n");
+  g_autoptr(GPtrArray) command = link_command(bench);
+  g_ptr_array_add(command, g_build_filename(executor->folder, "batch.s", NULL));
+  for (const char *const *name = (const char *[]){"server.o", "support.o", "unit.o", NULL}; *name;
+       name++)
+    g_ptr_array_add(command, g_build_filename(bench->folder, *name, NULL));
+  add_words(command, "-o", image, NULL);
+  end_link_command(command, bench);
+  return write_file(executor->folder, "batch.s", text->str, error) &&
+         run_command(command, NULL, error);
+}
+
+/* Runs the batch from *next, and moves that past the candidates that ended or stopped the board. */
+static bool run_on_target(const struct executor *executor, const GPtrArray *batch,
+                          const GPtrArray *outcomes, unsigned *next, GError **error) {
+  const struct bench *bench = executor->goal->bench;
+  g_autofree char *image = g_build_filename(executor->folder, "batch.elf", NULL);
+  g_autoptr(GPtrArray) command = runner_command(bench->generation, image);
+  g_autofree char *last = g_strdup_printf("@gen %x ", GEN_RECORD_END);
+  g_autofree char *log = link_batch(executor, batch, *next, image, error)
+                             ? run_for_output(command, NULL, last, batch->len - *next, error)
+                             : NULL;
+  if (!log)
+    return false;
+  char *line = strstr(log, "@gen start");
+  if (!line)
+    return fail(error,
+                "the runner printed nothing of the firmware's; it has to copy what %s "
+                "writes to its standard output",
+                bench->generation->output_function);
+  while (*next < batch->len && (line = strstr(line + 1, "@gen ")) && line[5] != 's') {
+    uint64_t fields[4];
+    line += strlen("@gen");
+    for (size_t f = 0; f < G_N_ELEMENTS(fields); f++)
+      fields[f] = g_ascii_strtoull(line, &line, 16);
+    struct gen_record record = {(uint32_t)fields[0], (uint32_t)fields[1], fields[2], fields[3]};
+    *next += take_record(outcomes->pdata[*next], bench->harness, record);
+    line--;
+  }
+  if (*next < batch->len)
+    g_string_assign(((struct outcome *)outcomes->pdata[(*next)++])->fault, "a crash or hang\n");
+  return true;
+}
+
+GPtrArray *execute(struct executor *executor, const GPtrArray *tests, uint8_t fill,
+                   GError **error) {
+  g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(outcome_free);
+  g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+  g_autoptr(GPtrArray) awaited = g_ptr_array_new();
+  for (unsigned t = 0; t < tests->len; t++) {
+    struct outcome *outcome = outcome_new();
+    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(struct gen_step));
+    g_ptr_array_add(outcomes, outcome);
+    if (encode_test(steps, outcome->outputs, executor->goal, tests->pdata[t], fill)) {
+      g_ptr_array_add(batch, g_steal_pointer(&steps));
+      g_ptr_array_add(awaited, outcome);
+    }
+  }
+  bool is_ok = true;
+  for (unsigned next = 0; is_ok && next < batch->len;)
+    if (executor->goal->bench->generation->runner) {
+      is_ok = run_on_target(executor, batch, awaited, &next, error);
+    } else {
+      is_ok = run_on_host(executor, batch->pdata[next], awaited->pdata[next], error);
+      next++;
+    }
+  return is_ok ? g_steal_pointer(&outcomes) : NULL;
+}

@@ -1,0 +1,34 @@
+/* Runs candidates in a goal's harness, each alone and within a limit. */
+#ifndef ASSIST_GENERATE_EXECUTION_H
+#define ASSIST_GENERATE_EXECUTION_H
+
+#include "assist/generate/generation.h"
+#include "assist/generate/support/protocol.h"
+
+struct outcome {
+  enum gen_ending ending;
+  GString *fault; /* "WHAT\nFILE"; WHAT is empty if the harness could not take the test */
+  unsigned line;
+  uint64_t blocks;
+  GArray *probes;      /* uint32_t */
+  uint8_t *sets;       /* or NULL if they are empty */
+  GArray *comparisons; /* struct gen_record */
+  GArray *outputs;     /* struct output */
+  unsigned watched;
+};
+
+struct executor;
+
+struct executor *executor_new(const struct goal *goal);
+void executor_free(struct executor *executor);
+
+/* Returns a struct outcome * for each struct test_case *, or NULL if nothing can be run. Memory
+   that the code does not initialise holds `fill`. */
+GPtrArray *execute(struct executor *executor, const GPtrArray *tests, uint8_t fill, GError **error);
+
+/* Runs a command until it ends, has printed `count` lines that start with `last`, or is silent for
+   too long. Returns what it printed on stdout, or NULL. */
+char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
+                     GError **error);
+
+#endif

@@ -1,0 +1,102 @@
+/* Stubs' answers, fixed addresses and the state of firmware, for generated tests. */
+#include "platform.h"
+
+enum { MAX_ANSWERS = 512 };
+
+static struct answer {
+  unsigned stub, argument, width;
+  unsigned calls_to_wait; /* it passes zero once, and wraps around */
+  gen_bits bit, value;
+} answers[MAX_ANSWERS];
+static unsigned answer_count;
+
+void gen_put(volatile void *object, gen_bits bit, unsigned width, gen_bits value) {
+  volatile unsigned char *bytes = object;
+  for (unsigned i = 0; i < width; i++, bit++) {
+    unsigned mask = 1U << bit % 8;
+    bytes[bit / 8] = (unsigned char)((bytes[bit / 8] & ~mask) | (value >> i & 1 ? mask : 0));
+  }
+}
+
+gen_bits gen_get(const volatile void *object, gen_bits bit, unsigned width) {
+  const volatile unsigned char *bytes = object;
+  gen_bits value = 0;
+  for (unsigned i = 0; i < width; i++, bit++)
+    value |= (gen_bits)(bytes[bit / 8] >> bit % 8 & 1) << i;
+  return value;
+}
+
+gen_bits gen_float(float value) { return gen_get(&value, 0, sizeof value * 8); }
+gen_bits gen_double(double value) { return gen_get(&value, 0, sizeof value * 8); }
+
+void gen_give(unsigned stub, unsigned call, unsigned argument, gen_bits bit, unsigned width,
+              gen_bits value) {
+  if (answer_count < MAX_ANSWERS)
+    answers[answer_count++] = (struct answer){stub, argument, width, call, bit, value};
+}
+
+void gen_reset_stubs(void) { answer_count = 0; }
+
+unsigned gen_arguments_wanted(unsigned stub) {
+  unsigned count = 0;
+  for (const struct answer *a = answers; a < answers + answer_count; a++)
+    if (a->stub == stub && a->calls_to_wait == 0 && a->argument != GEN_RESULT &&
+        a->argument >= count)
+      count = a->argument + 1;
+  return count;
+}
+
+void gen_answer(unsigned stub, void *result, void *const *arguments, unsigned count) {
+  for (struct answer *a = answers; a < answers + answer_count; a++) {
+    if (a->stub != stub || a->calls_to_wait-- != 0)
+      continue;
+    void *object = a->argument < count ? arguments[a->argument] : 0;
+    if (a->argument == GEN_RESULT)
+      object = result;
+    if (object)
+      gen_put(object, a->bit, a->width, a->value);
+  }
+}
+
+#ifdef GEN_OUTPUT
+
+int GEN_OUTPUT(int byte);
+extern char gen_data_start[], gen_data_end[], gen_bss_start[], gen_bss_end[];
+
+void gen_write_byte(char byte) { GEN_OUTPUT(byte); }
+
+void gen_print(const char *text) {
+  while (*text)
+    gen_write_byte(*text++);
+}
+
+unsigned long gen_state_size(void) { return (unsigned long)(gen_data_end - gen_data_start) + 1; }
+
+void gen_save_state(char *copy) {
+  for (volatile char *byte = gen_data_start; byte != gen_data_end; byte++)
+    *copy++ = *byte;
+}
+
+void gen_restore_state(const char *copy) {
+  for (volatile char *byte = gen_data_start; byte != gen_data_end; byte++)
+    *byte = *copy++;
+  for (volatile char *byte = gen_bss_start; byte != gen_bss_end; byte++)
+    *byte = 0;
+}
+
+#else
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A page that is taken stays as it is: several registers share one. */
+void gen_map(gen_bits address, gen_bits size) {
+  gen_bits page_size = (gen_bits)getpagesize();
+  for (gen_bits page = address - address % page_size; page < address + size; page += page_size)
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point */
+    (void)mmap((void *)(uintptr_t)page, page_size, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* Adds the harness's build of a function to its copies, as a report over both would. */
+#include "assist/generate/tally.h"
+
+#include <string.h>
+
+struct tally {
+  const struct goal *goal;
+  struct source_function source;
+  GPtrArray *units; /* one for each copy; the harness is last */
+  struct hits *hits;
+  bool *is_needed; /* by probe */
+};
+
+static const struct function *harness_function(const struct goal *goal) {
+  const struct unit *unit = goal->bench->harness;
+  for (const struct function *f = unit->functions; f < unit->functions + unit->function_count; f++)
+    if (strcmp(f->name, goal->copy->function->name) == 0 &&
+        f->at.line == goal->copy->function->at.line)
+      return f;
+  return NULL;
+}
+
+struct tally *tally_new(const struct goal *goal) {
+  const struct source_function *source = goal->source;
+  const struct unit *unit = goal->bench->harness;
+  struct copy added = {.function = harness_function(goal), .unit = unit};
+  added.shared_sections = added.function ? find_shared_sections(source->copies, &added) : 0;
+  if (!added.shared_sections)
+    return NULL;
+  struct tally *tally = g_new(struct tally, 1);
+  *tally =
+      (struct tally){goal, *source, g_ptr_array_new(), NULL, g_new0(bool, unit->probe_count + 1UL)};
+  tally->source.justifications = NULL;
+  tally->source.copies = g_new(struct copy, ++tally->source.copy_count);
+  for (unsigned c = 0; c < tally->source.copy_count; c++) {
+    tally->source.copies[c] = c < source->copy_count ? source->copies[c] : added;
+    tally->source.copies[c].unit_index = c;
+    g_ptr_array_add(tally->units, (void *)tally->source.copies[c].unit);
+  }
+  memset(tally->is_needed + added.function->first_probe, true, added.function->probe_count);
+  for (uint32_t j = 0; j < unit->joint_count; j++)
+    tally->is_needed[unit->joints[j].joint] |= tally->is_needed[unit->joints[j].member];
+  tally_clear(tally);
+  return tally;
+}
+
+void tally_free(struct tally *tally) {
+  hits_free(tally->hits);
+  g_ptr_array_unref(tally->units);
+  g_free(tally->source.copies);
+  g_free(tally->is_needed);
+  g_free(tally);
+}
+
+void tally_clear(struct tally *tally) {
+  g_clear_pointer(&tally->hits, hits_free);
+  tally->hits = hits_new(tally->units);
+  const struct source_function *source = tally->goal->source;
+  for (uint32_t c = 0; c < source->copy_count; c++) {
+    const struct copy *copy = &source->copies[c];
+    const witness *known =
+        hits_of_probes(tally->goal->bench->generation->project->hits, copy->unit_index);
+    for (uint32_t p = 0; p < copy->function->probe_count; p++) {
+      uint32_t probe = copy->function->first_probe + p;
+      if (is_proved(known[probe]))
+        hits_add(tally->hits, &(struct unit_hits){copy->unit, c, &probe, 1, NULL, 0}, 0);
+    }
+  }
+}
+
+void tally_add(struct tally *tally, const struct kept_test *test) {
+  const uint8_t *sets = test->sets ? g_bytes_get_data(test->sets, NULL) : NULL;
+  struct unit_hits hits = {.unit = tally->goal->bench->harness,
+                           .unit_index = tally->units->len - 1,
+                           .probes = (const uint32_t *)(void *)test->probes->data,
+                           .probe_count = test->probes->len,
+                           .sets = &sets,
+                           .set_count = sets != NULL};
+  hits_add(tally->hits, &hits, 0);
+}
+
+unsigned tally_find_open(const struct tally *tally, bool *is_open) {
+  g_autoptr(Observation) observation = observe(&tally->source, tally->hits);
+  goal_find_open(tally->goal, observation, is_open);
+  unsigned count = 0;
+  for (unsigned o = 0; o < tally->goal->open->len; o++)
+    count += is_open[o];
+  return count;
+}
+
+bool tally_needs_probe(const struct tally *tally, uint32_t probe) {
+  return tally->is_needed[probe];
+}

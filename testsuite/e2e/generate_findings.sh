@@ -1,0 +1,23 @@
+#!/bin/bash
+# An input that goes wrong is a finding, and earns nothing.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+[[ $("$TARGET_CC" -dumpmachine) == x86_64-* ]] || skip "needs x86-64"
+
+cp "$ROOT/testsuite/data/generate/faults.c" .
+touch precious
+covcc -DPRECIOUS="\"$PWD/precious\"" -c faults.c
+assert_status 0 structcov generate -o suite --budget=0.4
+assert_contains "$STDOUT" 'faults.c:5: finding in overflow: signed overflow, with x = 2147483647'
+assert_contains "$STDOUT" 'faults.c:6: finding in stray: stack-buffer-overflow, with i = 4'
+assert_contains "$STDOUT" 'finding in hang: no return within the limit, with x = 77'
+assert_contains "$STDOUT" 'finding in asserts: a call of __assert_fail, with x = 9'
+assert_contains "$STDOUT" 'finding in unset: a way that depends on uninitialised memory, with x = 3'
+assert_contains "$STDOUT" 'finding in unlinks: a system call, with x = 5'
+assert_contains "$STDOUT" 'faults.c:18: in varies: not supported: a variable number of arguments'
+make -s -C suite check >log
+assert_file precious
+structcov report --format=json -o report.json suite
+for name in overflow stray hang asserts unset unlinks; do
+  assert_figures report.json "$name" exit=1/2
+done
