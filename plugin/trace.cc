@@ -26,6 +26,27 @@ bool is_added(tree operand) {
          (DECL_NAME(base) && g_str_has_prefix(IDENTIFIER_POINTER(DECL_NAME(base)), "__structcov"));
 }
 
+bool has_whole_bytes(tree reference) {
+  return TREE_CODE(reference) != BIT_FIELD_REF && !contains_bitfld_component_ref_p(reference);
+}
+
+/* GCC turns a small memcpy into a load and a store. Returns the load of such a store, so that each
+   byte can keep its history; else the statement. */
+gimple *source_of_copy(gimple *statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  gsi_prev(&at);
+  gimple *load = gsi_stmt(at);
+  bool is_copy =
+      load && gimple_assign_load_p(load) && gimple_assign_single_p(statement) &&
+      gimple_store_p(statement) && gimple_assign_lhs(load) == gimple_assign_rhs1(statement) &&
+      is_gimple_reg(gimple_assign_lhs(load)) &&
+      (TREE_CODE(gimple_assign_lhs(load)) == SSA_NAME ||
+       DECL_ARTIFICIAL(gimple_assign_lhs(load))) &&
+      gimple_lineno(load) == gimple_lineno(statement) &&
+      has_whole_bytes(gimple_assign_rhs1(load)) && has_whole_bytes(gimple_assign_lhs(statement));
+  return is_copy ? load : statement;
+}
+
 class function_tracer {
 public:
   void trace();
@@ -139,7 +160,7 @@ void function_tracer::add_statement(gimple *statement) {
     return add_call(as_a<gcall *>(statement));
   case GIMPLE_ASSIGN:
     if (!gimple_clobber_p(statement))
-      add_computation(statement, gimple_assign_lhs(statement), 1);
+      add_computation(source_of_copy(statement), gimple_assign_lhs(statement), 1);
     break;
   case GIMPLE_COND:
   case GIMPLE_SWITCH:
