@@ -2,6 +2,7 @@
 #include "assist/generate/build.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "assist/generate/c_text.h"
@@ -37,7 +38,8 @@ bool write_file(const char *folder, const char *name, const char *text, GError *
   g_autofree char *path = g_build_filename(folder, name, NULL);
   if (g_mkdir_with_parents(folder, 0777) != 0)
     return fail(error, "cannot make %s: %s", folder, g_strerror(errno));
-  return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+  (void)remove(path); /* with no old file to replace, GLib does not wait for the disk */
+  return g_file_set_contents(path, text, -1, error);
 }
 
 char *structcov_path(void) {

@@ -8,6 +8,7 @@
 #include "assist/symbolic/assumption.h"
 
 enum { BLOCKS_PER_EFFORT = 40000, MAX_FINDINGS = 8, OTHER_FILL = 0xa5, SHRINK_RUNS = 40 };
+enum { SHRINK_RATE = 8 }; /* tries for each test and second of the budget */
 
 unsigned count_broken_assumptions(const struct goal *goal, const struct test_case *test) {
   unsigned count = 0;
@@ -214,10 +215,10 @@ static struct test_case *shrunk(struct explorer *explorer, const struct test_cas
 
 static void shrink_all(struct explorer *explorer) {
   const struct goal *goal = explorer->goal;
+  unsigned runs = (unsigned)MIN(goal->bench->generation->seconds * SHRINK_RATE, SHRINK_RUNS);
   for (unsigned t = 0; t < goal->tests->len; t++) {
     struct kept_test *kept = goal->tests->pdata[t];
-    g_autoptr(TestCase) test =
-        shrunk(explorer, kept->test, (struct essence){.kept = kept}, SHRINK_RUNS);
+    g_autoptr(TestCase) test = shrunk(explorer, kept->test, (struct essence){.kept = kept}, runs);
     g_autoptr(GPtrArray) first = NULL;
     g_autoptr(GPtrArray) second = NULL;
     struct kept_test *smaller =
@@ -232,8 +233,8 @@ static void shrink_all(struct explorer *explorer) {
   for (unsigned f = 0; f < goal->findings->len; f++) {
     struct finding *finding = goal->findings->pdata[f];
     g_autoptr(TestCase) old = finding->test;
-    finding->test = shrunk(explorer, old, (struct essence){.finding = finding},
-                           finding->line ? SHRINK_RUNS / 2 : 0);
+    finding->test =
+        shrunk(explorer, old, (struct essence){.finding = finding}, finding->line ? runs / 2 : 0);
   }
 }
 

@@ -15,7 +15,7 @@ assert_contains "$STDOUT" unapproved
 enter average
 cp "$ROOT/testsuite/cases/average.c" .
 covcc -fplugin-arg-structcov-criteria=sidetrip -c average.c
-assert_status 0 structcov generate -o suite --function=average --criterion=all-du-paths --budget=1
+assert_status 0 structcov generate -o suite --function=average --criterion=all-du-paths --budget=3
 assert_contains "$STDOUT" 'average: 21 open, 15 covered, 4 infeasible, 2 unknown'
 assert_equal 4 "$(grep -c '^category = infeasible' suite/proposed.justifications)"
 make -s -C suite check >log

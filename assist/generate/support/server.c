@@ -12,7 +12,7 @@
 #endif
 
 /* A count of blocks, and not a time, so that a seed gives the same tests on a busy machine. */
-enum { MAX_BLOCKS = 1000000, MAX_COMPARISONS = 160, SITES = 1024, STACK_FILL = 2048 };
+enum { MAX_BLOCKS = 250000, MAX_COMPARISONS = 160, SITES = 1024, STACK_FILL = 2048 };
 
 extern volatile unsigned char GEN_HITS[];
 void *gen_address(unsigned symbol);
