@@ -24,6 +24,10 @@ function change_operator(kind, o) {
   return 0
 }
 
+function clear_first_member() {
+  return match(code, /\{ [a-z_]+/) && seed("initialiser", RSTART, RLENGTH, "{ NULL")
+}
+
 # Returns the line with its comments and literals blanked out.
 function code_of(line, i, c, result, quote) {
   for (i = 1; i <= length(line); i++) {
@@ -55,6 +59,6 @@ code ~ /^}/ { is_struct = 0 }
 code ~ /^#define/ { change_operator("macro") || add_one("macro"); next }
 code ~ /^ *#/ { next }
 is_struct { swap("type", " size_t ", " unsigned char ") || swap("type", " int ", " char ") || swap("type", " double ", " float "); next }
-code ~ /^static .* = / { add_one("initialiser") || swap("initialiser", "internal_realloc", "NULL") ; next }
+code ~ /^static .* = / { add_one("initialiser") || clear_first_member(); next }
 code ~ / = \{.*\};/ { add_one("initialiser"); next }
 code ~ /^ / { change_operator("operator") || add_one("constant") }
