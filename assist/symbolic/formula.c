@@ -264,3 +264,41 @@ void f_leaves(struct formulas *pool, const formula *roots, size_t count, GPtrArr
   for (size_t r = 0; r < count; r++)
     add_leaves(pool, roots[r], leaves);
 }
+
+static uint32_t cost_of(formula f) {
+  enum { COST_OF_PRODUCT = 40 };
+  bool is_product =
+      (f->kind >= F_MULTIPLY && f->kind <= F_REMAINDER_SIGNED) || f->kind == F_PRODUCT_OVERFLOWS;
+  if (is_product && (f->kind != F_MULTIPLY || f->operands[1]->kind != F_CONSTANT))
+    return COST_OF_PRODUCT * (1 + f->operands[0]->width / 16);
+  return f->operands[0]->width == 1 && f->width == 1 ? 1 : 4;
+}
+
+static formula rebuild(struct formulas *pool, formula f, GHashTable *rebuilt) {
+  formula result = f->kind <= F_VARIABLE ? f : g_hash_table_lookup(rebuilt, f);
+  if (result)
+    return result;
+  struct formula copy = {f->kind, f->width, .number = 0};
+  for (int o = 0; f->visit == pool->visit && o < 3 && f->operands[o]; o++)
+    copy.operands[o] = rebuild(pool, f->operands[o], rebuilt);
+  result = copy.operands[0] ? intern(pool, copy) : f_variable(pool, f->width);
+  g_hash_table_insert(rebuilt, f, result);
+  return result;
+}
+
+formula f_abridge(struct formulas *pool, formula f, uint32_t size) {
+  g_autoptr(GPtrArray) queue = g_ptr_array_new();
+  g_ptr_array_add(queue, f);
+  pool->visit++;
+  for (uint32_t next = 0, spent = 0; next < queue->len; next++) {
+    formula part = queue->pdata[next];
+    if (part->kind <= F_VARIABLE || part->visit == pool->visit || spent + cost_of(part) > size * 4)
+      continue;
+    spent += cost_of(part);
+    part->visit = pool->visit;
+    for (int o = 0; o < 3 && part->operands[o]; o++)
+      g_ptr_array_add(queue, part->operands[o]);
+  }
+  g_autoptr(GHashTable) rebuilt = g_hash_table_new(NULL, NULL);
+  return rebuild(pool, f, rebuilt);
+}

@@ -102,6 +102,10 @@ void f_assign(struct formulas *pool, formula variable, uint64_t value);
 /* Returns the formula's value under the variables' present values. */
 uint64_t f_evaluate(struct formulas *pool, formula f);
 
+/* Keeps about `size` additions' worth of the formula, from the top, and puts a new variable for
+   each part below. The result can have every value that the formula can. */
+formula f_abridge(struct formulas *pool, formula f, uint32_t size);
+
 /* Appends each variable and constant in the formulas once. */
 void f_leaves(struct formulas *pool, const formula *roots, size_t count, GPtrArray *leaves);
 

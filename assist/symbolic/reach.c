@@ -5,6 +5,10 @@
 /* In Z3's resource units, of which it spends a few million a second. */
 enum { PROOF_EFFORT = 400000, SUGGESTION_EFFORT = 200000 };
 
+/* Contradictions mostly lie near the goal, so a query holds only so much of what comes before it.
+   It holds less while the prover has spent more than its allowance, in the pool's work. */
+enum { FULL_SIZE = 500, FRUGAL_SIZE = 40, ALLOWANCE = 10000000, ALLOWANCE_PER_GOAL = 150000 };
+
 struct entry_reader {
   struct inputs_table *inputs;
   const struct assumption *assumption;
@@ -177,7 +181,11 @@ static GPtrArray *core_of(struct prover *prover, formula goal, GPtrArray *premis
 
 static GPtrArray *minimal_core(struct prover *prover, formula goal) {
   g_autoptr(GPtrArray) premises = g_ptr_array_new();
-  goal = with_facts(prover, goal, premises);
+  uint64_t allowance =
+      ALLOWANCE + (uint64_t)ALLOWANCE_PER_GOAL * g_hash_table_size(prover->answers);
+  bool is_frugal = !prover->owns_inputs || prover->pool->work > allowance;
+  goal = with_facts(prover, f_abridge(prover->pool, goal, is_frugal ? FRUGAL_SIZE : FULL_SIZE),
+                    premises);
   /* The last solution often serves again. */
   for (guint p = 0; p < premises->len; p++)
     f_assign(prover->pool, premises->pdata[p], true);
@@ -224,7 +232,7 @@ static void assign_samples(struct prover *prover) {
 
 bool suggest_inputs(struct prover *prover, formula goal) {
   g_autoptr(GPtrArray) query = g_ptr_array_new();
-  goal = with_facts(prover, goal, query);
+  goal = with_facts(prover, f_abridge(prover->pool, goal, 2 * FULL_SIZE), query);
   g_ptr_array_add(query, goal);
   g_ptr_array_add(query, f_not(prover->pool, prover->unfolding->doubt));
   if (solver_check(prover->inputs->solver, query, SUGGESTION_EFFORT, NULL) != SOLUTION_POSSIBLE)

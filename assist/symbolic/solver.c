@@ -5,9 +5,9 @@
 #include <z3.h>
 
 /* In units of the pool's work, which take about 20 ns. */
-enum { WORK_OF_QUERY = 25000, WORK_OF_RESOURCE = 15 };
+enum { WORK_OF_QUERY = 25000, WORK_OF_RESOURCE = 30 };
 /* Some of Z3's steps do not count resources. */
-enum { BACKSTOP_MILLISECONDS = 10000 };
+enum { BACKSTOP_MILLISECONDS = 5000 };
 
 struct solver {
   struct formulas *pool;
