@@ -66,7 +66,8 @@ static void add_split_rows(struct search *search, const unsigned *sets, unsigned
     event_id wish[MAX_EVENTS];
     unsigned length = 0;
     for (unsigned i = 0; i < 2 * events; i++) {
-      unsigned event = descends ? events - 1 - i % events : i % events;
+      unsigned rank = i < events ? i : i - events;
+      unsigned event = descends ? events - 1 - rank : rank;
       if ((sets[event] >> element & 1) == (i < events))
         wish[length++] = (event_id)event;
     }

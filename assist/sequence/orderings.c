@@ -175,7 +175,6 @@ static void lift_event(struct lift *lift, struct orderings *orderings, const eve
   lift->orderings = orderings;
   lift->event = row[from];
   lift->from = from;
-  lift->starts[0] = 0;
   for (unsigned p = 0; p + 1 < orderings->events; p++)
     lift->others[p] = row[p + (p >= from)];
   choose_others(lift, (unsigned[MAX_STRENGTH]){row[from]}, 0, 0);
@@ -183,17 +182,14 @@ static void lift_event(struct lift *lift, struct orderings *orderings, const eve
 
 void orderings_weigh_places(struct orderings *orderings, const event_id *row, unsigned from,
                             int *gains) {
-  struct lift lift;
-  lift.steps = memset(gains, 0, orderings->events * sizeof *gains);
+  struct lift lift = {.steps = memset(gains, 0, orderings->events * sizeof *gains)};
   lift_event(&lift, orderings, row, from);
   for (unsigned p = 1; p < orderings->events; p++)
     gains[p] += gains[p - 1];
 }
 
 void orderings_move(struct orderings *orderings, event_id *row, unsigned from, unsigned to) {
-  struct lift lift;
-  lift.steps = NULL;
-  lift.to = to;
+  struct lift lift = {.to = to};
   lift_event(&lift, orderings, row, from);
   for (unsigned p = 0; p < orderings->events; p++)
     row[p] = p == to ? lift.event : lift.others[p - (p > to)];

@@ -108,13 +108,21 @@ static bool is_header(char *const *cells, G_GNUC_UNUSED const void *data) {
   return event_column(cells) >= 0;
 }
 
+/* Other columns are passed over, but a misspelt heading must not lose a constraint. */
+static bool looks_like_constraint(const struct problem *problem, const char *cell) {
+  g_auto(GStrv) items = table_split_cell(cell);
+  return table_headings_match(cell, "first") || table_headings_match(cell, "last") ||
+         (items[0] && problem_find(problem, items[0]) >= 0);
+}
+
 static bool read_cell(struct problem *problem, const char *event, const char *heading,
                       const char *cell, GError **error) {
   enum column column = column_of(heading);
   if (!*cell || column == EVENT || column == NOTE)
     return true;
   if (column == UNKNOWN)
-    return fail(error, "'%s' is under the heading '%s'; use event, before, after, place or note",
+    return !looks_like_constraint(problem, cell) ||
+           fail(error, "'%s' is under the heading '%s'; use event, before, after, place or note",
                 cell, heading);
   if (column == PLACE) {
     if (table_headings_match(cell, "first"))

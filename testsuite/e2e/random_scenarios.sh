@@ -19,6 +19,7 @@ plan() {
 
 for seed in ${SEEDS:-$(seq 32)}; do
   machine=("$seed" $((4 + seed % 7)) 16 $((25 + seed % 4 * 15)))
+  ((seed % 2)) || machine=("$seed" 16 70 30)
   least=$("$reference" least "${machine[@]}")
   plan --method=cheapest "${machine[@]}"
   assert_equal "$least $least" "$cost $bound" "cost and bound for ${machine[*]}"

@@ -60,6 +60,9 @@ assert_status 2 structcov sequence --events a,b,c --before a:x
 assert_contains "$STDERR" "'x'"
 assert_status 2 structcov sequence --events 1000000 --strength 5
 assert_contains "$STDERR" "up to 25 events"
+printf "event,remark,aftr\na,fine\nb,,a\n" >events.csv
+assert_status 2 structcov sequence --file events.csv --strength 2
+assert_contains "$STDERR" "events.csv:3: 'a' is under the heading 'aftr'"
 assert_status 2 structcov sequence --events a,b,A
 assert_status 2 structcov sequence --events 2
 assert_status 2 structcov sequence --events 9 --strength 6

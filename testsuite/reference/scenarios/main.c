@@ -32,6 +32,11 @@ static void generate(unsigned seed, unsigned percent_required) {
     transitions[t].time = below(random, 10);
     transitions[t].wait = below(random, 5) ? 0 : below(random, 60);
     transitions[t].is_required = below(random, 100) < percent_required;
+    if (seed % 2 == 0) { /* only loops are required: a travelling salesman's problem */
+      transitions[t].is_required &= !joins && t % 2;
+      transitions[t].target =
+          transitions[t].is_required ? transitions[t].source : transitions[t].target;
+    }
   }
   for (bool has_grown = true; has_grown;) {
     has_grown = false;
@@ -64,19 +69,23 @@ static bool is_wanted(unsigned t) {
 static void lower(unsigned *known, unsigned cost) { *known = MIN(*known, cost); }
 
 static unsigned least_cost(void) {
-  g_assert(count <= MAX_SEARCHED);
+  unsigned bits[MAX_TRANSITIONS] = {0};
   unsigned goal = 0;
   for (unsigned t = 0; t < count; t++)
-    goal |= (unsigned)is_wanted(t) << t;
+    if (is_wanted(t)) {
+      bits[t] = goal + 1;
+      goal |= bits[t];
+      g_assert(goal >> MAX_SEARCHED == 0);
+    }
   size_t size = (goal + 1UL) * state_count;
   g_autofree unsigned *costs = memset(g_new(unsigned, size), 0x7f, size * sizeof *costs);
   costs[0] = reset;
   unsigned least = goal ? UINT_MAX : 0;
   for (size_t set = 0; set <= goal; set++)
-    for (unsigned round = 0; (set & ~goal) == 0 && round <= state_count; round++)
+    for (unsigned round = 0; round <= state_count; round++)
       for (unsigned t = 0; t < count; t++) {
         const struct transition *step = &transitions[t];
-        size_t next = (set | (goal & 1U << t)) * state_count;
+        size_t next = (set | bits[t]) * state_count;
         unsigned cost = costs[set * state_count + step->source] + step->time + step->wait;
         lower(&costs[next + step->target], cost);
         lower(&costs[next], cost + reset);
