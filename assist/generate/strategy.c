@@ -132,8 +132,9 @@ static void search_symbolically(struct explorer *explorer, double seconds) {
       .order = generation->order,
       .seed = generation->seed,
       .seconds = seconds,
-      .deadline =
-          g_get_monotonic_time() + (gint64)(MAX(seconds, 1) * BACKSTOP_FACTOR * G_USEC_PER_SEC),
+      .deadline = g_get_monotonic_time() +
+                  (gint64)(MAX(seconds, 1) * BACKSTOP_FACTOR *
+                           (generation->runner ? HOST_RATE / TARGET_RATE : 1) * G_USEC_PER_SEC),
       .run = run_candidate,
       .data = &(struct symbolic_run){explorer, indexes}});
   if (count_undecided(explorer) > 0)

@@ -25,15 +25,17 @@ struct tally *tally_new(const struct goal *goal) {
   const struct unit *unit = goal->bench->harness;
   struct copy added = {.function = harness_function(goal), .unit = unit};
   added.shared_sections = added.function ? find_shared_sections(source->copies, &added) : 0;
-  if (!added.shared_sections)
+  if (!added.function)
     return NULL;
   struct tally *tally = g_new(struct tally, 1);
   *tally =
       (struct tally){goal, *source, g_ptr_array_new(), NULL, g_new0(bool, unit->probe_count + 1UL)};
   tally->source.justifications = NULL;
+  /* UBSan can move a node. That build then guides the search alone, and the suite still decides. */
+  tally->source.copy_count = added.shared_sections ? source->copy_count : 0;
   tally->source.copies = g_new(struct copy, ++tally->source.copy_count);
   for (unsigned c = 0; c < tally->source.copy_count; c++) {
-    tally->source.copies[c] = c < source->copy_count ? source->copies[c] : added;
+    tally->source.copies[c] = c + 1 < tally->source.copy_count ? source->copies[c] : added;
     tally->source.copies[c].unit_index = c;
     g_ptr_array_add(tally->units, (void *)tally->source.copies[c].unit);
   }
@@ -56,7 +58,7 @@ void tally_clear(struct tally *tally) {
   g_clear_pointer(&tally->hits, hits_free);
   tally->hits = hits_new(tally->units);
   const struct source_function *source = tally->goal->source;
-  for (uint32_t c = 0; c < source->copy_count; c++) {
+  for (uint32_t c = 0; c + 1 < tally->source.copy_count; c++) {
     const struct copy *copy = &source->copies[c];
     const witness *known =
         hits_of_probes(tally->goal->bench->generation->project->hits, copy->unit_index);

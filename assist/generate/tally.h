@@ -6,7 +6,7 @@
 
 struct tally;
 
-/* Returns NULL if the harness's build of the function is not the function that the project has. */
+/* Returns NULL if the harness lacks the function. */
 struct tally *tally_new(const struct goal *goal);
 void tally_free(struct tally *tally);
 
