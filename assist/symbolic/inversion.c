@@ -91,6 +91,14 @@ static uint64_t random_value(struct inverter *inverter, formula variable) {
              : (uint64_t)value;
 }
 
+/* Tries each value of a byte, which then leaves nothing for the solver. */
+static bool count_up(struct inverter *inverter, const GPtrArray *query, formula variable) {
+  for (uint64_t value = 0; value <= mask_of(MIN(variable->width, 8)); value++)
+    if (try_value(inverter->inputs->pool, query, variable, value))
+      return true;
+  return false;
+}
+
 static bool guess(struct inverter *inverter, const GPtrArray *query) {
   struct formulas *pool = inverter->inputs->pool;
   const GPtrArray *leaves = leaves_of(inverter, query->pdata[0]);
@@ -101,6 +109,9 @@ static bool guess(struct inverter *inverter, const GPtrArray *query) {
       continue;
     tried++;
     if (try_near(inverter, query, variable, f_constant(pool, 64, 0)))
+      return true;
+    const struct input *input = input_of(inverter->inputs, variable);
+    if (input && input->is_pointer && count_up(inverter, query, variable))
       return true;
     for (guint c = 0; c < MIN(leaves->len, MOST_CONSTANTS); c++)
       if (try_near(inverter, query, variable, leaves->pdata[leaves->len - 1 - c]))
@@ -136,8 +147,10 @@ bool invert(struct inverter *inverter, const GArray *choices, uint32_t count, fo
   add_related(inverter, choices, count, query, variables);
   if (variables->len == 0 || g_ptr_array_find(query, f_not(pool, wanted), NULL))
     return false;
-  if (guess(inverter, query))
+  if (guess(inverter, query) || count_up(inverter, query, variables->pdata[0]))
     return true;
+  if (variables->len == 1 && ((formula)variables->pdata[0])->width <= 8)
+    return false;
   g_autofree uint64_t *before = g_new(uint64_t, variables->len);
   for (guint v = 0; v < variables->len; v++)
     before[v] = ((formula)variables->pdata[v])->value;

@@ -1,14 +1,17 @@
 /* Runs the function, then inverts one choice of a run at a time. The directed order first takes the
-   choices that lead somewhere new, then those that are new after the last 2, 5 and 12 choices. It
-   also asks the prover's formulas, which join all paths, for inputs that reach what is still open.
+   choices that lead somewhere new, then those that are new after as many rounds or the last 2, 5
+   and 12 choices. It also asks the prover's formulas, which join all paths, for inputs that reach
+   what is still open.
  */
 #include "assist/symbolic/goals.h"
 #include "assist/symbolic/inversion.h"
 #include "assist/symbolic/progress.h"
 #include "assist/symbolic/prover.h"
 
-enum { LEVELS = 6, MOST_REPAIRS = 24, MOST_TURNS_OF_STATEMENT = 40, MOST_FORMULAS = 3000000 };
-#define WORK_PER_SECOND 25e6
+enum { LEVELS = 7, MOST_REPAIRS = 24, MOST_TURNS_OF_STATEMENT = 40, MOST_FORMULAS = 3000000 };
+/* Getting one step further in a loop counts as new here, as in matching a signature. */
+enum { COUNTING_LEVEL = 2 };
+#define WORK_PER_SECOND 35e6
 
 struct value {
   formula variable;
@@ -79,6 +82,7 @@ struct context {
   uint64_t *vectors; /* by decision: a hash of its conditions so far */
   GArray *tours;     /* uint64_t: hashes of the wanted paths' beginnings that it is on */
   uint32_t edges_done;
+  GHashTable *times; /* how often it has gone each way */
 };
 
 static void follow_edge(const struct search *search, struct context *context, uint32_t index) {
@@ -98,12 +102,15 @@ static void follow_edge(const struct search *search, struct context *context, ui
 
 static void make_keys(const struct search *search, const struct context *context,
                       const struct choice *choice, bool is_other, uint64_t keys[LEVELS]) {
-  static const int lengths[LEVELS - 1] = {0, 0, 2, 5, 12};
+  static const int lengths[LEVELS - 1] = {0, 0, 0, 2, 5, 12};
   uint32_t index = is_other ? choice->other_edge : choice->own_edge;
   const struct flow_edge *edge =
       index == NONE ? NULL : &search->request->subject.listed->edges[index];
   uint64_t key =
       mix(mix(choice->statement, choice->kind), is_other ? choice->other_way : choice->way);
+  guint times = GPOINTER_TO_UINT(g_hash_table_lookup(context->times, GSIZE_TO_POINTER(key)));
+  if (!is_other)
+    g_hash_table_insert(context->times, GSIZE_TO_POINTER(key), GUINT_TO_POINTER(times + 1));
   keys[LEVELS - 1] = mix(key, context->whole);
   if (edge && is_condition_edge(edge) && edge->part > 0)
     key = mix(key, context->vectors[edge->owner]);
@@ -114,12 +121,12 @@ static void make_keys(const struct search *search, const struct context *context
   for (int level = 0, used = 0; level < LEVELS - 1; level++) {
     while (used < lengths[level])
       key = mix(key, context->recent[used++]);
-    keys[level] = key;
+    keys[level] = level == COUNTING_LEVEL ? mix(key, times) : key;
   }
 }
 
 static void queue_turn(struct search *search, struct turn turn, enum choice_kind kind) {
-  int level = kind == CHOICE_VALUE ? 2 : kind == CHOICE_CALLEE;
+  int level = kind == CHOICE_VALUE ? COUNTING_LEVEL + 1 : kind == CHOICE_CALLEE;
   if (!g_hash_table_add(search->queued, GSIZE_TO_POINTER(turn.keys[LEVELS - 1])))
     return;
   if (search->request->order != SEARCH_DIRECTED)
@@ -131,10 +138,13 @@ static void queue_turns(struct search *search, const struct trace *trace, const 
   g_autofree uint64_t *vectors =
       g_new0(uint64_t, search->request->subject.listed->decision_count + 1UL);
   g_autoptr(GArray) tours = g_array_new(false, false, sizeof(uint64_t));
-  g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL), times = g_hash_table_new(NULL, NULL);
   struct sequence sequence = path->sequence;
-  struct context context = {
-      .whole = mix(mix(sequence.calls, sequence.repeats), sequence.repeated), vectors, tours, 0};
+  struct context context = {.whole = mix(mix(sequence.calls, sequence.repeats), sequence.repeated),
+                            vectors,
+                            tours,
+                            0,
+                            times};
   for (uint32_t c = 0; c < trace->choices->len; c++) {
     const struct choice *choice = &g_array_index(trace->choices, struct choice, c);
     if (choice->kind == CHOICE_NEED)
@@ -289,7 +299,8 @@ struct search_result search_tests(const struct search_request *request) {
       request,        inputs,         progress_new(request), {inputs, random, leaves, 0},
       .paths = paths, .tried = tried, .queued = queued};
   explore(&search, (struct sequence){1, 0, 1});
-  take_turns(&search, request->order == SEARCH_DIRECTED ? 2 : LEVELS - 1, EARLY_TURNS);
+  take_turns(&search, request->order == SEARCH_DIRECTED ? COUNTING_LEVEL + 1 : LEVELS - 1,
+             EARLY_TURNS);
   if (request->order == SEARCH_DIRECTED && !is_over(&search))
     follow_suggestions(&search);
   if (search.has_static_state)
