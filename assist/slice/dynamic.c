@@ -123,9 +123,8 @@ static bool slice_traces(struct slice *slice, const struct logs *logs, GHashTabl
   return true;
 }
 
-struct slice *dynamic_slice(const struct project *project, G_GNUC_UNUSED char *const *paths,
-                            char *const *tests, const struct point *point, enum direction direction,
-                            GError **error) {
+struct slice *dynamic_slice(const struct project *project, char *const *tests,
+                            const struct point *point, enum direction direction, GError **error) {
   g_autoptr(Logs) logs = logs_find(project, TRACE_SUFFIX);
   g_autoptr(GHashTable) wanted = g_hash_table_new(NULL, NULL);
   for (char *const *test = tests; *test; test++)

@@ -7,7 +7,7 @@
 /* Returns the union of the slices at each execution of the point in the NULL-terminated `tests`,
    passed or failed, from the traces beside their runs. Returns NULL with an error
    if a test has no trace, or none of them reached the point. */
-struct slice *dynamic_slice(const struct project *project, char *const *paths, char *const *tests,
+struct slice *dynamic_slice(const struct project *project, char *const *tests,
                             const struct point *point, enum direction direction, GError **error);
 
 /* Sets of lines (report/line_set.h) for one attempt. */

@@ -3,7 +3,7 @@
 #include "runtime/posix/peers.h"
 #include "runtime/trace/log.h"
 
-#define TRACER_ENTRY __attribute__((used, externally_visible, visibility("default")))
+#define TRACER_ENTRY __attribute__((used, visibility("default")))
 
 /* Each `function` and `check` is the text that describes one, and is known by its address. */
 TRACER_ENTRY uintptr_t __structcov_trace_enter(const char *function, uintptr_t limit);
