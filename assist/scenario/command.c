@@ -89,13 +89,13 @@ static int run(const struct request *request, char *const *operands) {
 }
 
 int command_scenario(int argc, char **argv) {
-  struct request request = {.seconds = 10};
+  struct request request = {.seconds = 4};
   const GOptionArg text = G_OPTION_ARG_FILENAME;
   const GOptionEntry entries[] = {
       {"format", 0, 0, text, &request.format, SCENARIO_FORMATS, "FORMAT"},
       {"output", 'o', 0, text, &request.output, "The file to write", "OUT"},
       {"time-limit", 0, 0, G_OPTION_ARG_DOUBLE, &request.seconds,
-       "Search for about this long, counted in steps (default: 10)", "SECONDS"},
+       "Search for about this long, counted in steps (default: 4)", "SECONDS"},
       {"method", 0, 0, text, &request.method,
        "cheapest (the default), or to compare, nearest or fewest-steps", "METHOD"},
       {"times", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&request.times,

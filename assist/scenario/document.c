@@ -143,7 +143,7 @@ xmlDoc *scxml_read(const char *path, GError **error) {
   g_prefix_error(error, "%s:", path);
   if (document)
     document->_private = (void *)path;
-  if (!*error && check_root(document, error))
+  if (document && !*error && check_root(document, error))
     return document;
   xmlFreeDoc(document);
   return NULL;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* The unit of work is an arc looked at; a simplex iteration looks at about half the matrix. */
-#define WORK_PER_SECOND 1e8
+#define WORK_PER_SECOND 1.7e8
 #define TOLERANCE 1e-6
 #define NO_ARC UINT_MAX
 
