@@ -12,6 +12,7 @@
   X(scenario, "Plan the cheapest scenarios for a state machine") \
   X(locate, "Rank lines by how likely they are to hold a fault") \
   X(integrity, "List the definitions that broke a rule about variables") \
+  X(slice, "Show what can affect a value, or what it can affect") \
   /* X(name, "summary") */
 /* clang-format on */
 

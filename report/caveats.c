@@ -7,6 +7,7 @@
 #include "model/printable.h"
 #include "report/justify/justifications.h"
 #include "report/requirements/warnings.h"
+#include "report/scope.h"
 
 static void clear_omission(void *data) {
   struct omission *omission = data;
@@ -90,6 +91,8 @@ void append_caveats(GString *text, const struct project *project, const char *pr
                                             : attempt->standing != ATTEMPT_SUPERSEDED)
       append_attempt(text, attempt, prefix);
   }
+  if (project->scope)
+    g_string_append_printf(text, "%s%s\n", prefix, project->scope->description);
   if (project->counts_sidetrips)
     g_string_append_printf(text, "%sa du-path also counts when it was toured with sidetrips\n",
                            prefix);

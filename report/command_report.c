@@ -10,6 +10,7 @@
 #include "report/html/html.h"
 #include "report/options.h"
 #include "report/output.h"
+#include "report/scope.h"
 
 #define FORMAT_NAMES                                                                               \
   "text, html, evidence, evidence-xml, json, xml, lcov, gcov, gcov-json, cobertura, sonarqube, "   \
@@ -21,23 +22,32 @@ static const struct format {
   /* Writes its own files, in place of `write`. */
   bool (*deliver)(const char *destination, const struct project *project,
                   const struct figures *figures, GError **error);
-  bool is_export;  /* it names files from the top of the repository */
-  bool takes_diff; /* it obeys project->change */
+  bool is_export;   /* it names files from the top of the repository */
+  bool takes_diff;  /* it obeys project->change */
+  bool takes_slice; /* it says what its scope is */
 } formats[] = {
-    {.name = "text", .write = format_text},
-    {.name = "html"}, /* a folder, not one file */
+    {.name = "text", .write = format_text, .takes_slice = true},
+    {.name = "html", .takes_slice = true}, /* a folder, not one file */
     {.name = "evidence", .deliver = evidence_write_page},
     {.name = "evidence-xml", .deliver = evidence_write_xml},
-    {.name = "json", .write = format_json},
+    {.name = "json", .write = format_json, .takes_slice = true},
     {.name = "xml", .write = format_xml},
     {.name = "lcov", .write = format_lcov, .is_export = true},
     {.name = "gcov", .write = format_gcov, .is_export = true},
     {.name = "gcov-json", .write = format_gcov_json, .is_export = true},
     {.name = "cobertura", .write = format_cobertura, .is_export = true},
     {.name = "sonarqube", .write = format_sonarqube, .is_export = true},
-    {.name = "sarif", .write = format_sarif, .is_export = true, .takes_diff = true},
+    {.name = "sarif",
+     .write = format_sarif,
+     .is_export = true,
+     .takes_diff = true,
+     .takes_slice = true},
     {.name = "junit", .write = format_junit, .is_export = true},
-    {.name = "markdown", .write = format_markdown, .is_export = true, .takes_diff = true},
+    {.name = "markdown",
+     .write = format_markdown,
+     .is_export = true,
+     .takes_diff = true,
+     .takes_slice = true},
 };
 
 static const struct usage usage = {
@@ -61,6 +71,7 @@ int command_report(int argc, char **argv) {
   g_autofree char *format_name = NULL;
   g_autofree char *destination = NULL;
   g_autofree char *revision = NULL;
+  g_autofree char *slice = NULL;
   const GOptionEntry entries[] = {
       {"format", 0, 0, G_OPTION_ARG_FILENAME, &format_name, FORMAT_NAMES " (default: text)",
        "FORMAT"},
@@ -68,6 +79,7 @@ int command_report(int argc, char **argv) {
        "Write to OUT, not to the standard output", "OUT"},
       {"diff", 0, 0, G_OPTION_ARG_FILENAME, &revision,
        "For markdown and sarif: only what changed since this git revision", "REV"},
+      {"slice", 0, 0, G_OPTION_ARG_FILENAME, &slice, "Count only the lines of this slice", "JSON"},
       HTML_OPTIONS,
       EVIDENCE_OPTIONS,
       {0}};
@@ -79,6 +91,8 @@ int command_report(int argc, char **argv) {
     return usage_error(&usage, "unknown format '%s'; use " FORMAT_NAMES, format_name);
   if (revision && !format->takes_diff)
     return usage_error(&usage, "--diff limits only the formats markdown and sarif");
+  if (slice && !format->takes_slice)
+    return usage_error(&usage, "--slice limits only text, html, json, markdown and sarif");
   bool is_html = g_str_equal(format->name, "html");
   if (is_html && (!destination || g_str_equal(destination, "-")))
     return usage_error(&usage, "--format=html writes a folder; name it with -o");
@@ -89,7 +103,7 @@ int command_report(int argc, char **argv) {
 
   g_autoptr(GError) error = NULL;
   g_autoptr(Project) project = project_load(paths, &error);
-  if (!project)
+  if (!project || (slice && !scope_load(project, slice, &error)))
     return print_error(error);
   g_autoptr(Change) change = revision ? change_since(project, revision, &error) : NULL;
   if (error)

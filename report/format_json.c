@@ -4,6 +4,7 @@
 #include "report/caveats.h"
 #include "report/json_writer.h"
 #include "report/notes.h"
+#include "report/scope.h"
 
 static json_t *json_of_tallies(const struct tallies *tallies, unsigned groups) {
   json_t *criteria = json_object();
@@ -72,6 +73,8 @@ void format_json(GString *output, const struct project *project, const struct fi
   append_json(output, ",\n\"tool\": ", json_string("structcov " STRUCTCOV_VERSION));
   append_json(output,
               ",\n\"tour\": ", json_string(project->counts_sidetrips ? "sidetrip" : "direct"));
+  if (project->scope)
+    append_json(output, ",\n\"scope\": ", json_string(project->scope->description));
   append_json(output, ",\n\"totals\": ", json_of_tallies(&figures->totals, project->groups));
   g_string_append(output, ",\n\"functions\": [");
   for (unsigned f = 0; f < project->functions->len; f++)

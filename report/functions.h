@@ -21,7 +21,8 @@ struct source_function {
   unsigned variant; /* 0, or from 1 among the functions with this name and place */
   const GArray *
       *writes; /* for each of its accesses to a global, every struct global_write of that */
-  bool counts_sidetrips;           /* a du-path is also covered when it was toured with them */
+  bool counts_sidetrips; /* a du-path is also covered when it was toured with them */
+  GHashTable *scope;     /* NULL, or the only lines whose obligations count: report/line_set.h */
   struct bindings *justifications; /* those made for it, or NULL; justifications_apply reads them */
 };
 

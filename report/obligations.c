@@ -3,6 +3,7 @@
 
 #include "report/globals.h"
 #include "report/justify/justifications.h"
+#include "report/scope.h"
 #include "report/status.h"
 
 struct listing {
@@ -13,9 +14,26 @@ struct listing {
   enum criterion criterion;
 };
 
+/* A decision over several lines is in scope as a whole. */
+static bool is_in_scope(const struct listing *listing, const struct obligation *obligation) {
+  const struct source_function *source = listing->observation->source;
+  if (!source->scope || obligation->kind == OBLIGATION_UNLISTED)
+    return true;
+  struct place at = obligation->at;
+  struct place whole = at;
+  if (obligation->kind >= OBLIGATION_OUTCOME && obligation->kind <= OBLIGATION_MASKING)
+    whole = listing->function->decisions[obligation->owner].at;
+  if (obligation->kind == OBLIGATION_CASE)
+    whole = listing->function->switches[obligation->owner].at;
+  return line_set_has(source->scope, file_at(source, at), at.line) ||
+         line_set_has(source->scope, file_at(source, whole), whole.line);
+}
+
 static void emit(const struct listing *listing, enum obligation_kind kind, uint32_t owner,
                  uint32_t part, uint32_t detail, struct place at, witness by) {
   struct obligation obligation = {kind, owner, part, detail, at, OBLIGATION_OPEN, by, NULL};
+  if (!is_in_scope(listing, &obligation))
+    return;
   if (by != WITNESS_NONE)
     obligation.status = is_proved(by) ? OBLIGATION_COVERED : OBLIGATION_UNMEASURED;
   justifications_apply(listing->observation, listing->criterion, &obligation);

@@ -7,6 +7,7 @@
 #include "report/justify/justifications.h"
 #include "report/requirements/requirements.h"
 #include "report/runs/junit.h"
+#include "report/scope.h"
 #include "report/units.h"
 
 static char *settings_option, *proposals_option;
@@ -160,6 +161,7 @@ struct project *project_load(char *const *paths, GError **error) {
 
 void project_free(struct project *project) {
   justifications_unload(project);
+  g_clear_pointer(&project->scope, scope_free);
   g_clear_pointer(&project->settings, settings_free);
   g_clear_pointer(&project->hits, hits_free);
   g_clear_pointer(&project->requirements, requirements_free);

@@ -24,6 +24,7 @@ struct project {
   GPtrArray *justifications;         /* struct justification *: every entry, in the file's order */
   char *proposals_path;              /* the file of proposed ones that was read, or NULL */
   const struct change *change;       /* what `report --diff` limits a format to, or NULL */
+  struct scope *scope; /* what --slice limits the obligations to, or NULL: report/scope.h */
 };
 
 /* The options that project_load obeys. A command gets them by setting usage.loads_project. */

@@ -86,6 +86,11 @@ struct baseline *baseline_load(const char *path, GError **error) {
   g_autofree char *text = NULL;
   if (!g_file_get_contents(path, &text, NULL, error))
     return NULL;
+  if (json_object_get(report, "scope")) {
+    json_decref(report);
+    fail(error, "%s is the report of a slice, so it is no baseline", path);
+    return NULL;
+  }
   g_autoptr(Baseline) baseline = g_new0(struct baseline, 1);
   baseline->functions = new_sums();
   baseline->files = g_tree_new_full(compare_names, NULL, g_free, NULL);

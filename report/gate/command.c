@@ -6,6 +6,7 @@
 #include "report/gate/settings.h"
 #include "report/options.h"
 #include "report/output.h"
+#include "report/scope.h"
 
 static const struct usage usage = {
     .command = "check",
@@ -52,6 +53,8 @@ static int judge(const struct project *project, const char *revision, const char
     return print_error(error);
   print_caveats(project);
   g_autoptr(GString) output = g_string_new(NULL);
+  if (project->scope)
+    g_string_append_printf(output, "%s\n", project->scope->description);
   bool has_passed = gate_judge(output, project, change, baseline);
   if (!output_write(NULL, output->str, output->len, &error))
     return print_error(error);
@@ -64,24 +67,30 @@ int command_check(int argc, char **argv) {
   g_auto(GStrv) dal = NULL;
   g_autofree char *revision = NULL;
   g_autofree char *baseline = NULL;
-  const GOptionEntry entries[] = {{"min", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &minimums,
-                                   "Require this coverage; may be repeated", "CRITERION=PERCENT"},
-                                  {"asil", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asil,
-                                   "Require ISO 26262's ++ metrics for A, B, C or D", "LEVEL"},
-                                  {"dal", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &dal,
-                                   "Require DO-178C's objectives for A, B or C", "LEVEL"},
-                                  {"diff", 0, 0, G_OPTION_ARG_FILENAME, &revision,
-                                   "Judge only the functions touched since this git revision",
-                                   "REV"},
-                                  {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
-                                   "Fail on a drop from this earlier JSON report", "FILE"},
-                                  {0}};
+  g_autofree char *slice = NULL;
+  const GOptionEntry entries[] = {
+      {"min", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &minimums,
+       "Require this coverage; may be repeated", "CRITERION=PERCENT"},
+      {"asil", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asil,
+       "Require ISO 26262's ++ metrics for A, B, C or D", "LEVEL"},
+      {"dal", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &dal, "Require DO-178C's objectives for A, B or C",
+       "LEVEL"},
+      {"diff", 0, 0, G_OPTION_ARG_FILENAME, &revision,
+       "Judge only the functions touched since this git revision", "REV"},
+      {"baseline", 0, 0, G_OPTION_ARG_FILENAME, &baseline,
+       "Fail on a drop from this earlier JSON report", "FILE"},
+      {"slice", 0, 0, G_OPTION_ARG_FILENAME, &slice, "Judge only the lines of this slice", "JSON"},
+      {0}};
   g_auto(GStrv) paths = options_parse(&usage, entries, argc, argv);
   if (!paths)
     return STATUS_BAD_INPUT;
+  if (slice && baseline)
+    return usage_error(&usage,
+                       "a baseline is of the whole project, so it does not go with --slice");
   g_autoptr(GError) error = NULL;
   g_autoptr(Project) project = project_load(paths, &error);
-  if (!project || !add_options(project->settings, minimums, asil, dal, &error))
+  if (!project || (slice && !scope_load(project, slice, &error)) ||
+      !add_options(project->settings, minimums, asil, dal, &error))
     return print_error(error);
   return judge(project, revision, baseline);
 }

@@ -6,6 +6,7 @@
 #include "report/html/folder.h"
 #include "report/html/summary.h"
 #include "report/parallel.h"
+#include "report/scope.h"
 
 #define VIEWER_FILE(name) ".incbin \"report/html/viewer/" name "\"\n"
 #define EMBED(name, files)                                                                         \
@@ -52,6 +53,9 @@ static bool record_function(const struct writing *writing, GString *text, unsign
   bool has_picture = is_drawn(observation->function);
   record(&records, "function", "u", index);
   record_obligations(&records, observation, writing->project->groups);
+  struct source_function whole = *source; /* tables and graphs show all of a function */
+  whole.scope = NULL;
+  observation->source = &whole;
   record_decisions(&records, observation);
   if (has_picture || observation->function->variable_count > 0) {
     record_flow_graph(&records, observation);
@@ -68,6 +72,9 @@ static void record_text(const struct writing *writing, const struct page *page,
     if (i == page->begin || line->number != line[-1].number + 1)
       record(records, "numbering", "uq", i - page->begin, (uint64_t)line->number);
     g_string_append_c(g_string_append_len(source, line->bytes, line->length), '\n');
+    const struct scope *scope = writing->project->scope;
+    if (scope && line_set_has(scope->lines, page->listing->file, line->number))
+      record(records, "sliced", "u", line->number);
     const struct gcov_line *counted =
         writing->counts ? gcov_line_at(writing->counts, page->listing->file, line->number) : NULL;
     if (counted)

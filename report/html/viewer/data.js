@@ -103,6 +103,7 @@ class Page {
     const numbering = new Map();
     readRecords(data.records, {
       numbering: f => numbering.set(f.number(), f.number()),
+      sliced: f => { this.line(f.number()).isSliced = true; },
       count: f => {
         this.line(f.number()).count = f.text();
         this.hasCounts = true;

@@ -154,7 +154,7 @@ class SourceView {
   row(number) {
     const line = this.page.lines.get(number);
     const state = stateOf(lineTally(line, this.criteria));
-    const isLit = this.isMarked(number) || this.highlight?.lines.has(number);
+    const isLit = this.isMarked(number) || line?.isSliced || this.highlight?.lines.has(number);
     const roles = (this.highlight?.spots ?? [])
         .filter(({at}) => this.page.has(at) && at.line === number).map(spot => spot.role);
     const row = h(
