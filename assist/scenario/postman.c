@@ -225,8 +225,11 @@ static void add_broken_cuts(struct solver *solver) {
     g_autofree double *amounts = g_new0(double, network->arc_count);
     struct flow flow = {solver, amounts, towards, reached};
     double missing = 0.999; /* less would barely move the bound; whole values miss it by far */
-    for (double amount = 1; missing > 0 && amount > 0; missing -= amount)
+    double amount = 1;
+    while (missing > 0 && amount > 0) {
       amount = augment(&flow, island);
+      missing -= amount;
+    }
     if (missing <= 0)
       continue;
     add_cut(&flow);
