@@ -170,7 +170,7 @@ static formula settle(struct activation *a, struct outcome outcome) {
 
 void run_assignment(struct activation *a, const struct program_statement *statement) {
   const struct program *program = a->unfolding->program;
-  struct operand operands[3] = {{NULL}};
+  struct operand operands[3] = {0};
   if (statement->result == NONE)
     return;
   const struct program_type *type = type_of(program, statement->result);
@@ -185,7 +185,7 @@ void run_assignment(struct activation *a, const struct program_statement *statem
 }
 
 formula condition_in(struct activation *a, const struct program_statement *statement) {
-  struct operand operands[3] = {{NULL}};
+  struct operand operands[3] = {0};
   return read_operands(a, statement, 0, operands) && statement->operation != OPERATOR_OTHER
              ? compare(a->unfolding->pool, statement->operation, operands[0], operands[1])
              : any(a, 1);
@@ -200,7 +200,7 @@ void run_opaque_call(struct activation *a, const struct program_statement *call)
   const struct program *program = a->unfolding->program;
   uint32_t callee = callee_of(program, call);
   const struct program_symbol *symbol = callee == NONE ? NULL : &program->symbols[callee];
-  struct operand operands[3] = {{NULL}};
+  struct operand operands[3] = {0};
   formula result = NULL;
   if (symbol && call->result != NONE) {
     uint32_t type = program->expressions[call->result].type;

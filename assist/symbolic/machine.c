@@ -265,7 +265,7 @@ static void run_assignment(struct frame *frame, const struct program_statement *
                  MIN(type->size, type_of(m->program, source)->size));
     return;
   }
-  struct operand operands[3] = {{NULL}};
+  struct operand operands[3] = {0};
   read_operands(frame, s, operands);
   struct outcome outcome = operate(m->pool, m->program, s->operation, type, operands);
   if (!outcome.value)
@@ -289,7 +289,7 @@ static void record_branch(struct frame *frame, const struct program_jump *jumps,
 static uint32_t run_if(struct frame *frame, const struct program_statement *s) {
   struct machine *m = frame->m;
   const struct program_jump *jumps = &m->program->jumps[s->jumps.first];
-  struct operand operands[3] = {{NULL}};
+  struct operand operands[3] = {0};
   read_operands(frame, s, operands);
   formula truth = operands[0].value ? compare(m->pool, s->operation, operands[0], operands[1])
                                     : f_truth(m->pool, false);
@@ -303,7 +303,7 @@ static uint32_t run_if(struct frame *frame, const struct program_statement *s) {
 static uint32_t run_switch(struct frame *frame, const struct program_statement *s) {
   struct formulas *pool = frame->m->pool;
   const struct program_jump *jumps = &frame->m->program->jumps[s->jumps.first];
-  formula index = operand_at(frame, s, 0).value;
+  formula index = value_of(frame, operand_of(frame->m->program, s, 0));
   g_autofree formula *tests = g_new(formula, s->jumps.count);
   uint32_t way = 0;
   tests[0] = f_truth(pool, true);

@@ -237,7 +237,7 @@ formula call_external(struct machine *m, const struct object *callee, uint32_t r
                                 .type = types[callee->type].target};
     return is_modelled(&types[place.type]) ? take_next(m, place) : NULL;
   }
-  struct invocation call = {m, plain_name(m->program, symbol), {NULL}};
+  struct invocation call = {m, plain_name(m->program, symbol), {NULL, NULL}};
   for (uint32_t a = 0; a < MIN(count, 3); a++)
     call.arguments[a] = arguments[a].value ? arguments[a].value : null_pointer(m);
   struct outcome outcome =

@@ -109,9 +109,25 @@ static bool covers_pair(const struct function *function, const struct variable *
   return false;
 }
 
-static bool tours(const GArray *edges, const GArray *path) {
+/* Whether the run, from `position`, next leaves the node of the edge `wanted` by that edge. */
+static bool goes_on_to(const struct function *function, const GArray *edges, guint position,
+                       uint32_t wanted) {
+  for (; position < edges->len && g_array_index(edges, uint32_t, position) != NONE; position++)
+    if (function->edges[g_array_index(edges, uint32_t, position)].from ==
+        function->edges[wanted].from)
+      return g_array_index(edges, uint32_t, position) == wanted;
+  return false;
+}
+
+static bool tours(const struct function *function, const struct obligation *obligation,
+                  const GArray *edges, const GArray *path) {
+  uint32_t outcome = obligation->kind == OBLIGATION_DU_PATH
+                         ? function->variables[obligation->owner].pairs[obligation->part].edge
+                         : NONE;
+  bool is_whole = outcome == NONE || outcome == g_array_index(path, uint32_t, path->len - 1);
   for (guint e = 0; e + path->len <= edges->len; e++)
-    if (memcmp(&g_array_index(edges, uint32_t, e), path->data, path->len * sizeof(uint32_t)) == 0)
+    if (memcmp(&g_array_index(edges, uint32_t, e), path->data, path->len * sizeof(uint32_t)) == 0 &&
+        (is_whole || goes_on_to(function, edges, e + path->len, outcome)))
       return true;
   return false;
 }
@@ -124,7 +140,7 @@ static bool covers(const struct progress *progress, uint32_t index, const struct
   const GArray *path = progress->paths->pdata[index];
   if (path)
     return path->len > 0 && is_taken[g_array_index(path, uint32_t, path->len - 1)] &&
-           tours(trace->edges, path);
+           tours(function, obligation, trace->edges, path);
   if (obligation->kind == OBLIGATION_PAIR || obligation->kind == OBLIGATION_DEFINITION) {
     const struct variable *variable = &function->variables[obligation->owner];
     for (uint32_t p = 0; p < variable->pair_count; p++)

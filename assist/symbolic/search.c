@@ -134,6 +134,25 @@ static void queue_turn(struct search *search, struct turn turn, enum choice_kind
   g_queue_push_tail(&search->turns[level], g_memdup2(&turn, sizeof turn));
 }
 
+/* Notes the way that a run took. That of a failed run is still worth taking in another. */
+static void follow_choice(struct search *search, struct context *context,
+                          const struct choice *choice, bool has_failed) {
+  uint64_t keys[LEVELS];
+  make_keys(search, context, choice, false, keys);
+  for (int r = G_N_ELEMENTS(context->recent) - 1; r > 0; r--)
+    context->recent[r] = context->recent[r - 1];
+  context->recent[0] = mix(choice->statement, choice->way);
+  if (choice->kind == CHOICE_VALUE) {
+    formula fixed = choice->held->operands[0] ? choice->held->operands[0] : choice->held;
+    context->whole = mix(context->whole, f_evaluate(search->inputs->pool, fixed));
+    return;
+  }
+  context->whole = mix(context->whole, context->recent[0]);
+  g_hash_table_add(search->queued, GSIZE_TO_POINTER(keys[LEVELS - 1]));
+  for (int level = 0; !has_failed && level < LEVELS - 1; level++)
+    g_hash_table_add(search->tried, GSIZE_TO_POINTER(keys[level]));
+}
+
 static void queue_turns(struct search *search, const struct trace *trace, const struct path *path) {
   g_autofree uint64_t *vectors =
       g_new0(uint64_t, search->request->subject.listed->decision_count + 1UL);
@@ -163,20 +182,7 @@ static void queue_turns(struct search *search, const struct trace *trace, const 
     }
     if (f_is(choice->held, 1) && choice->other->kind != F_CONSTANT)
       continue;
-    make_keys(search, &context, choice, false, turn.keys);
-    for (int level = trace->test ? 0 : LEVELS - 1; choice->kind != CHOICE_VALUE && level < LEVELS;
-         level++)
-      g_hash_table_add(level == LEVELS - 1 ? search->queued : search->tried,
-                       GSIZE_TO_POINTER(turn.keys[level]));
-    for (int r = G_N_ELEMENTS(context.recent) - 1; r > 0; r--)
-      context.recent[r] = context.recent[r - 1];
-    context.recent[0] = mix(choice->statement, choice->way);
-    context.whole =
-        mix(context.whole,
-            choice->kind == CHOICE_VALUE
-                ? f_evaluate(search->inputs->pool,
-                             choice->held->operands[0] ? choice->held->operands[0] : choice->held)
-                : context.recent[0]);
+    follow_choice(search, &context, choice, !trace->test);
   }
 }
 

@@ -132,7 +132,7 @@ static struct unsupported obstacle_of(const struct program *program, uint32_t fu
     if (what)
       return (struct unsupported){what, program->statements[s].at};
   }
-  return (struct unsupported){NULL};
+  return (struct unsupported){0};
 }
 
 static bool fits_parameters(const struct program *program, const struct program_statement *call,
@@ -173,7 +173,7 @@ static bool run_callee(struct pass *pass, const struct program_statement *call) 
   if (is_followed) {
     unfolding->callee_statements += callee->statements.count;
     g_autofree struct state *states = g_new0(struct state, callee->statements.count);
-    struct pass inner = {{unfolding, ++unfolding->frame_count, {NULL}},
+    struct pass inner = {{unfolding, ++unfolding->frame_count, {NULL, NULL}},
                          callee->statements,
                          states,
                          .depth = pass->depth + 1,
@@ -263,7 +263,8 @@ struct unfolding *unfolding_new(struct inputs_table *inputs, uint32_t function) 
                                   obstacle_of(program, function, &loops),
                                   OUTERMOST_FRAME,
                                   0};
-  struct pass pass = {{unfolding, OUTERMOST_FRAME, {NULL}}, code, .states = unfolding->states};
+  struct pass pass = {
+      {unfolding, OUTERMOST_FRAME, {NULL, NULL}}, code, .states = unfolding->states};
   if (!unfolding->obstacle.what)
     run_pass(&pass, &loops, (struct state){f_truth(inputs->pool, true), NULL});
   loops_clear(&loops);
@@ -283,7 +284,8 @@ struct state unfold_step(struct unfolding *unfolding, uint32_t mark, struct stat
   struct items code = unfolding->program->functions[unfolding->function].statements;
   g_autofree struct state *states = g_new0(struct state, code.count);
   struct loops loops = loops_find(unfolding->program, mark + 1, true);
-  struct pass pass = {{unfolding, OUTERMOST_FRAME, {NULL}}, code, states, .stops_at_edges = true};
+  struct pass pass = {
+      {unfolding, OUTERMOST_FRAME, {NULL, NULL}}, code, states, .stops_at_edges = true};
   unfolding->callee_statements = MOST_CALLEE_STATEMENTS / 2;
   if (loops.tangle == NONE)
     run_pass(&pass, &loops, state);
