@@ -86,20 +86,17 @@ struct baseline *baseline_load(const char *path, GError **error) {
   g_autofree char *text = NULL;
   if (!g_file_get_contents(path, &text, NULL, error))
     return NULL;
-  if (json_object_get(report, "scope")) {
-    json_decref(report);
-    fail(error, "%s is the report of a slice, so it is no baseline", path);
-    return NULL;
-  }
   g_autoptr(Baseline) baseline = g_new0(struct baseline, 1);
   baseline->functions = new_sums();
   baseline->files = g_tree_new_full(compare_names, NULL, g_free, NULL);
   json_error_t flaw;
   json_t *report = json_loads(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), 0, &flaw);
-  bool is_read = report && read_report(baseline, report);
+  bool is_read = report && !json_object_get(report, "scope") && read_report(baseline, report);
   if (!report)
     fail(error, "%s:%d: not JSON in UTF-8; make a baseline with structcov report --format=json",
          path, flaw.line);
+  else if (json_object_get(report, "scope"))
+    fail(error, "%s is the report of a slice, so it is no baseline", path);
   else if (!is_read)
     fail(error,
          "%s is no report of version %d; make a baseline with structcov report --format=json", path,
