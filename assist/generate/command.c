@@ -213,11 +213,12 @@ static bool load(struct generation *generation, const struct options *options,
     return false;
   for (unsigned c = 0; c < generation->criteria->len; c++) {
     enum criterion criterion = g_array_index(generation->criteria, enum criterion, c);
-    if (!criterion_is_in(criterion, generation->project->groups))
-      return fail(
-          error,
-          "the build does not measure %1$s; compile with -fplugin-arg-structcov-criteria=%1$s",
-          criterion_name(criterion));
+    if (!criterion_is_in(criterion, generation->project->groups)) {
+      fail(error,
+           "the build does not measure %1$s; compile with -fplugin-arg-structcov-criteria=%1$s",
+           criterion_name(criterion));
+      return false;
+    }
   }
   g_autofree char *scratch = g_dir_make_tmp("structcov-XXXXXX", error);
   generation->scratch = scratch ? resolved_path(scratch) : NULL;
