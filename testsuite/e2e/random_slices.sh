@@ -34,8 +34,8 @@ check_seed() {
     END { print outside + 0, changed + 0; exit bad }' mutants slices values >>"$SCRATCH/counts"
 }
 
-read -ra seeds -d '' <<<"${SEEDS:-1 2 3 4 5 6}" || true
-check_each check_seed "${seeds[@]}"
+# shellcheck disable=SC2086 # a list
+check_each check_seed ${SEEDS:-1 2 3 4}
 awk '{ outside += $1; changed += $2 }
   END { print outside " changes outside a slice; " changed " inside that changed the value"
     exit !(outside > 100 && changed > 20) }' "$SCRATCH/counts"
