@@ -37,7 +37,7 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 .DELETE_ON_ERROR:
 all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
--include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk scripts/install.mk
+-include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk testsuite/fuzz/rules.mk scripts/install.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
 .PRECIOUS: $(BUILD)/%-packages.checked

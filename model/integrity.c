@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+#include "model/whole_file.h"
+
+/* The pattern below backtracks. */
+#define MAX_LINE 4096
+
 static void clear_rule(void *data) {
   struct integrity_rule *rule = data;
   g_free(rule->function);
@@ -21,22 +26,20 @@ static void add_rule(GArray *rules, const char *line, uint32_t number) {
 }
 
 GArray *integrity_rules_read(const char *path, GError **error) {
-  static const char byte_order_mark[] = "\xEF\xBB\xBF";
-  g_autofree char *text = NULL;
-  size_t size;
-  if (!g_file_get_contents(path, &text, &size, error))
+  g_auto(GStrv) lines = read_lines(path, error);
+  if (!lines)
     return NULL;
-  if (strlen(text) != size) {
-    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s is not text; save it as UTF-8", path);
-    return NULL;
-  }
-  g_auto(GStrv) lines = g_regex_split_simple(
-      "\r\n?|\n", text + (g_str_has_prefix(text, byte_order_mark) ? strlen(byte_order_mark) : 0),
-      G_REGEX_RAW, 0);
   g_autoptr(GArray) rules = g_array_new(false, false, sizeof(struct integrity_rule));
   g_array_set_clear_func(rules, clear_rule);
-  for (uint32_t l = 0; lines[l]; l++)
+  for (uint32_t l = 0; lines[l]; l++) {
+    if (strlen(lines[l]) > MAX_LINE) {
+      g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+                  "%s:%u: this line is longer than %d bytes; divide the rule", path, l + 1,
+                  MAX_LINE);
+      return NULL;
+    }
     add_rule(rules, lines[l], l + 1);
+  }
   if (rules->len > 0)
     return g_steal_pointer(&rules);
   g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,

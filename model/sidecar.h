@@ -5,6 +5,7 @@
 #include "model/unit.h"
 
 #define SIDECAR_SUFFIX ".scov.xml"
+#define SIDECAR_MAX_SIZE (2UL << 30)
 
 /* Returns the unit's XML. The same unit always gives the same bytes. */
 GBytes *sidecar_format(const struct unit *unit);

@@ -5,6 +5,9 @@
 
 #include "model/decision.h"
 
+/* A report keeps a word for each probe and fact, however short the sidecar is. */
+#define MAX_COUNT (1U << 27)
+
 static bool fits(uint64_t first, uint64_t count, uint64_t limit) { return first + count <= limit; }
 
 static bool is_index_or_none(uint32_t index, uint32_t count) {
@@ -111,6 +114,8 @@ static bool inferences_are_valid(const struct inference *inferences, uint32_t co
 static const char *faulty_part(const struct unit *unit, const struct function *function) {
   if (!fits(function->first_probe, function->probe_count, unit->probe_count))
     return "probe range";
+  if (function->fact_count > MAX_COUNT)
+    return "number of facts";
   for (uint32_t d = 0; d < function->decision_count; d++)
     if (!decision_is_valid(unit, &function->decisions[d]))
       return "decision";
@@ -143,6 +148,8 @@ static const char *faulty_part(const struct unit *unit, const struct function *f
 char *unit_find_fault(const struct unit *unit) {
   if (unit->source_count == 0)
     return g_strdup("it names no source");
+  if (MAX(unit->probe_count, unit->set_size) > MAX_COUNT)
+    return g_strdup_printf("it has more than %u probes or bytes of sets", MAX_COUNT);
   for (uint32_t j = 0; j < unit->joint_count; j++)
     if (unit->joints[j].joint >= unit->probe_count ||
         unit->joints[j].member >= unit->joints[0].joint ||

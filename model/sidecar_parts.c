@@ -98,10 +98,15 @@ struct unit *sidecar_parse(GBytes *xml, const char *name, GError **error) {
   const char *bytes = g_bytes_get_data(xml, &size);
   struct document whole = {.text = {{bytes, size > 0 ? bytes + size : bytes}}};
   xmlInitParser();
-  struct unit *unit = parse_in_parts(whole.text[0]);
-  if (unit)
-    return unit;
-  document_read(&whole);
+  struct unit *unit = NULL;
+  if (size > SIDECAR_MAX_SIZE) {
+    whole.fault = g_strdup_printf("it is larger than %lu GiB", SIDECAR_MAX_SIZE >> 30);
+  } else {
+    unit = parse_in_parts(whole.text[0]);
+    if (unit)
+      return unit;
+    document_read(&whole);
+  }
   if (is_sound(&whole))
     unit = g_steal_pointer(&whole.unit);
   else

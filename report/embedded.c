@@ -100,7 +100,7 @@ struct unit *embedded_parse(GBytes *frame, const char *path, GError **error) {
   size_t frame_size;
   const void *packed = g_bytes_get_data(frame, &frame_size);
   unsigned long long size = ZSTD_getFrameContentSize(packed, frame_size);
-  g_autofree void *text = size <= G_MAXINT ? g_try_malloc(size) : NULL;
+  g_autofree void *text = size <= SIDECAR_MAX_SIZE ? g_try_malloc(size) : NULL;
   if (!text || ZSTD_decompress(text, size, packed, frame_size) != size) {
     fail_as_damaged(path, error);
     return NULL;

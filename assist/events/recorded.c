@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "model/whole_file.h"
 #include "report/inputs.h"
 #include "report/project.h"
 #include "report/requirements/table.h"
@@ -110,9 +111,9 @@ static struct recording *recording_of(struct log_reader *reader,
 
 static bool read_log(struct log_reader *reader, const char *path, GHashTable *seen,
                      GError **error) {
-  char *bytes;
   size_t size;
-  if (!g_file_get_contents(path, &bytes, &size, error))
+  char *bytes = read_whole_file(path, LIMIT_TOOL_OUTPUT, &size, error);
+  if (!bytes)
     return false;
   /* A copy of a log must not make its events seem to happen twice. */
   g_autoptr(GBytes) content = g_bytes_new_take(bytes, size);

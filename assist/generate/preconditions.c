@@ -4,6 +4,7 @@
 
 #include "assist/generate/generation.h"
 #include "assist/symbolic/assumption.h"
+#include "model/whole_file.h"
 #include "report/status.h"
 
 /* Its numbers are the bounds that random search should try. */
@@ -52,14 +53,9 @@ static bool apply(struct generation *generation, const char *function, const cha
 }
 
 bool preconditions_read(struct generation *generation, const char *path, GError **error) {
-  g_autofree char *text = NULL;
-  size_t size;
-  if (!g_file_get_contents(path, &text, &size, error))
+  g_auto(GStrv) lines = read_lines(path, error);
+  if (!lines)
     return false;
-  if (strlen(text) != size)
-    return fail(error, "%s is not plain text; save it as UTF-8", path);
-  g_auto(GStrv) lines =
-      g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
   const char *function = NULL;
   for (unsigned l = 0; lines[l]; l++) {
     g_autofree char *origin = g_strdup_printf("%s:%u", path, l + 1);

@@ -4,6 +4,8 @@
 #include <libxml/parser.h>
 #include <string.h>
 
+#include "model/whole_file.h"
+
 #define SCXML_NAMESPACE "http://www.w3.org/2005/07/scxml"
 #define ACTIONS "assign raise if log"
 #define OWN_ATTRIBUTES "time wait required cases reset"
@@ -128,14 +130,14 @@ static void keep_first_error(void *parser, xmlError *mistake) {
 }
 
 xmlDoc *scxml_read(const char *path, GError **error) {
-  g_autofree char *bytes = NULL;
   size_t size;
-  if (!g_file_get_contents(path, &bytes, &size, error))
+  g_autofree char *bytes = read_whole_file(path, LIMIT_TYPED_FILE, &size, error);
+  if (!bytes)
     return NULL;
   xmlParserCtxt *parser = xmlNewParserCtxt();
   parser->_private = error;
   parser->sax->serror = keep_first_error;
-  xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)MIN(size, INT_MAX), NULL, NULL,
+  xmlDoc *document = xmlCtxtReadMemory(parser, bytes, (int)size, NULL, NULL,
                                        XML_PARSE_NONET | XML_PARSE_BIG_LINES);
   xmlFreeParserCtxt(parser);
   if (!document && !*error)

@@ -5,6 +5,7 @@
 #include "assist/suite/impact.h"
 #include "assist/suite/test_list.h"
 #include "model/printable.h"
+#include "model/whole_file.h"
 #include "report/options.h"
 
 static const struct usage usage = {
@@ -17,11 +18,9 @@ static const struct usage usage = {
         "structcov impact --ignore '*.md' --format=null main build | xargs -0rn1 ./run-test"};
 
 static bool add_unrecorded(struct impact *impact, const char *path, GError **error) {
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents(path, &text, NULL, error))
+  g_auto(GStrv) names = read_lines(path, error);
+  if (!names)
     return false;
-  g_auto(GStrv) names =
-      g_strsplit_set(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\r\n", 0);
   for (char **name = names; *name; name++)
     if (**name && !g_tree_lookup_node(impact->tests, *name))
       g_tree_insert(impact->tests, g_strdup(*name), g_strdup("it has no run"));

@@ -5,6 +5,7 @@
 
 #include "model/printable.h"
 #include "model/sha256.h"
+#include "model/whole_file.h"
 #include "report/evidence/document.h"
 #include "report/options.h"
 #include "report/output.h"
@@ -70,9 +71,9 @@ static bool check_page(struct check *check, const char *path, const xmlNode *roo
   if (!g_str_equal(tool, EVIDENCE_TOOL))
     return fail(error, "another version of structcov laid out %s; use that, or name the XML twin",
                 path);
-  g_autofree char *page = NULL;
   size_t page_size;
-  if (!g_file_get_contents(path, &page, &page_size, error))
+  g_autofree char *page = read_whole_file(path, LIMIT_TOOL_OUTPUT, &page_size, error);
+  if (!page)
     return false;
   g_autofree char *wanted = evidence_render(document, size, error);
   if (wanted && (page_size != strlen(wanted) || !g_str_equal(page, wanted)))
@@ -83,10 +84,12 @@ static bool check_page(struct check *check, const char *path, const xmlNode *roo
 static bool check_evidence(struct check *check, const char *path, GError **error) {
   bool is_page = !g_str_has_suffix(path, ".xml");
   g_autofree char *twin = is_page ? evidence_twin_of(path) : g_strdup(path);
-  g_autofree char *document = NULL;
   size_t size;
-  if (!g_file_get_contents(twin, &document, &size, NULL))
-    return fail(error, "cannot read %s; the evidence's XML twin holds the manifest", twin);
+  g_autofree char *document = read_whole_file(twin, LIMIT_TOOL_OUTPUT, &size, error);
+  if (!document) {
+    g_prefix_error(error, "the evidence's XML twin holds the manifest: ");
+    return false;
+  }
   xmlDoc *parsed = evidence_parse(document, size);
   if (!parsed)
     return fail(error, "%s is damaged, or is not from `structcov report --format=evidence`", twin);

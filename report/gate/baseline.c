@@ -9,6 +9,7 @@
 #include <jansson.h>
 
 #include "model/printable.h"
+#include "model/whole_file.h"
 #include "report/formats.h"
 #include "report/gate/settings.h"
 #include "report/status.h"
@@ -83,8 +84,8 @@ static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void
 }
 
 struct baseline *baseline_load(const char *path, GError **error) {
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents(path, &text, NULL, error))
+  g_autofree char *text = read_whole_file(path, LIMIT_TOOL_OUTPUT, NULL, error);
+  if (!text)
     return NULL;
   g_autoptr(Baseline) baseline = g_new0(struct baseline, 1);
   baseline->functions = new_sums();

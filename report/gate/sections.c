@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "model/whole_file.h"
 #include "report/sources.h"
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-#define NO_BREAK_SPACE "\xC2\xA0"
+#define MAX_KEYS 100
 
 struct reading {
   GArray *sections;
@@ -56,6 +56,9 @@ static bool add_setting(struct reading *reading, char *line, GError **error) {
   GArray *settings = current_section(reading)->settings;
   g_autofree char *key = g_ascii_strdown(g_strstrip(line), -1);
   g_strdelimit(key, "_", '-');
+  if (settings->len == MAX_KEYS)
+    return fail(error, "this section has more than %d keys; check that this is the right file",
+                MAX_KEYS);
   for (unsigned s = 0; s < settings->len; s++)
     if (g_str_equal(g_array_index(settings, struct setting, s).key, key))
       return fail(error, "'%s' is already set at %s; keep one", key,
@@ -63,6 +66,27 @@ static bool add_setting(struct reading *reading, char *line, GError **error) {
   struct setting setting = {g_steal_pointer(&key), g_strdup(g_strstrip(separator + 1)),
                             g_strdup(reading->origin)};
   g_array_append_val(settings, setting);
+  return true;
+}
+
+const char *comment_after(const char *value) {
+  while (*value != '\0' && !(value[0] == ' ' && (value[1] == '#' || value[1] == ';')))
+    value++;
+  return value + (*value == ' ');
+}
+
+char *bare_value(const char *value) {
+  char *bare = g_strndup(value, (size_t)(comment_after(value) - value));
+  return g_strstrip(g_strdelimit(bare, "\"'", ' '));
+}
+
+static bool read_heading(struct reading *reading, char *line, GError **error) {
+  g_auto(GStrv) parts = g_regex_split_simple("^\\[(.*?)\\](?: ++([#;].*))?$", line, G_REGEX_RAW, 0);
+  if (!parts[1])
+    return add_setting(reading, line, error);
+  if (g_strv_length(parts) > 3)
+    g_string_append_printf(reading->comments, "%s\n", parts[2]);
+  add_section(reading, g_strstrip(parts[1]));
   return true;
 }
 
@@ -74,28 +98,18 @@ static bool read_line(struct reading *reading, char *line, GError **error) {
     return fail(error, "this line is not UTF-8 text; save the file as UTF-8");
   else if (g_str_has_prefix(line, "<<<<<<<"))
     return fail(error, "a merge conflict starts here; resolve it");
-  else if (line[0] == '[' && g_str_has_suffix(line, "]")) {
-    line[strlen(line) - 1] = '\0';
-    add_section(reading, g_strstrip(line + 1));
-  } else if (line[0] != '\0')
+  else if (line[0] == '[')
+    return read_heading(reading, line, error);
+  else if (line[0] != '\0')
     return add_setting(reading, line, error);
   return true;
 }
 
 GArray *sections_read(const char *path, GError **error) {
   g_autofree char *name = shown_name(path);
-  g_autofree char *bytes = NULL;
-  size_t size;
-  if (!g_file_get_contents(path, &bytes, &size, error))
+  g_auto(GStrv) lines = read_lines(path, error);
+  if (!lines)
     return NULL;
-  if (strlen(bytes) != size) {
-    fail(error, "%s is UTF-16, or not text; save it as UTF-8", name);
-    return NULL;
-  }
-  g_autoptr(GString) text = g_string_new(bytes);
-  g_string_replace(text, BYTE_ORDER_MARK, "", 0);
-  g_string_replace(text, NO_BREAK_SPACE, " ", 0);
-  g_auto(GStrv) lines = g_regex_split_simple("\r\n|\r|\n", text->str, G_REGEX_RAW, 0);
 
   g_autoptr(GArray) sections = g_array_new(false, false, sizeof(struct ini_section));
   g_array_set_clear_func(sections, clear_section);

@@ -21,4 +21,9 @@ struct ini_section {
 /* Returns each struct ini_section of the file, starting with the nameless one. */
 GArray *sections_read(const char *path, GError **error);
 
+/* For a value that is not prose: the comment that follows it or "", and a copy of the value without
+   that comment and without quotes. */
+const char *comment_after(const char *value);
+char *bare_value(const char *value);
+
 #endif

@@ -69,12 +69,6 @@ bool settings_any_matches(const struct settings *settings, char *const *patterns
   return false;
 }
 
-/* No value here is prose, so a comment may follow it and quotes may surround it. */
-static char *bare_value(const char *value) {
-  g_auto(GStrv) parts = g_regex_split_simple("\\s+[#;]", value, G_REGEX_RAW, 0);
-  return g_strstrip(g_strdelimit(g_strdup(parts[0] ? parts[0] : ""), "\"'", ' '));
-}
-
 bool settings_add_profile(struct settings *settings, enum standard standard, const char *level,
                           GError **error) {
   struct profile profile;
@@ -98,7 +92,9 @@ static bool set_variant(struct settings *settings, const char *value, GError **e
 }
 
 static bool set_patterns(GStrv *patterns, const char *value, GError **error) {
-  *patterns = g_regex_split_simple("\\s*[,;]\\s*", value, G_REGEX_RAW, 0);
+  *patterns = g_regex_split_simple("[,;]", value, G_REGEX_RAW, 0);
+  for (char **pattern = *patterns; *pattern; pattern++)
+    g_strstrip(*pattern);
   return !g_strv_contains((const char *const *)*patterns, "") ||
          fail(error, "a pattern is empty; remove the extra comma");
 }

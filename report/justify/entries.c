@@ -68,7 +68,7 @@ static bool matches(const char *pattern, const char *text) {
 /* What people write where a name is still to come must never pass for an approval. */
 static bool is_placeholder(const char *name) {
   return matches(
-             "^([\\s[:punct:]]*(none|nobody|no|false|null|n/?a|open|unknown|x+)?[\\s[:punct:]]*|"
+             "^([\\s[:punct:]]*+(none|nobody|no|false|null|n/?a|open|unknown|x++)?[\\s[:punct:]]*+|"
              "[#;<].*)$",
              name) ||
          matches("\\b(tb[acd]|t\\.b\\.d|todo|fixme|pending|awaiting|unapproved|rejected|to be|"
@@ -139,20 +139,37 @@ static bool fail_at(const char *origin, GError **error) {
   return false;
 }
 
+/* In prose, # and ; are text, and only quotes around the whole are dropped. After any other value
+   they begin a comment, which joins `comments`. */
+static char *value_of(const struct setting *setting, GString *comments) {
+  static const char *const prose[] = {"reason", "about", "author", "approver", NULL};
+  if (g_strv_contains(prose, setting->key)) {
+    g_auto(GStrv) parts =
+        g_regex_split_simple("^(?|\"([^\"]*)\"|'([^']*)')$", setting->value, G_REGEX_RAW, 0);
+    return g_strjoinv("", parts);
+  }
+  const char *comment = comment_after(setting->value);
+  if (comment[0] != '\0')
+    g_string_append_printf(comments, "%s\n", comment);
+  return bare_value(setting->value);
+}
+
 static bool read_entry(const struct ini_section *section, GPtrArray *entries, GError **error) {
   struct justification *entry = g_new(struct justification, 1);
   *entry = (struct justification){.criterion = CRITERION_COUNT,
                                   .origin = g_strdup(section->origin),
-                                  .comments = g_strdup(section->comments),
                                   .state = JUSTIFICATION_ABSENT};
   g_ptr_array_add(entries, entry);
   if (!read_name(entry, section->name, error))
     return fail_at(section->origin, error);
+  g_autoptr(GString) comments = g_string_new(section->comments);
   for (unsigned s = 0; s < section->settings->len; s++) {
     const struct setting *setting = &g_array_index(section->settings, struct setting, s);
-    if (!justification_set(entry, setting->key, setting->value, error))
+    g_autofree char *value = value_of(setting, comments);
+    if (!justification_set(entry, setting->key, value, error))
       return fail_at(setting->origin, error);
   }
+  entry->comments = g_strdup(comments->str);
   return is_complete(entry, error) || fail_at(section->origin, error);
 }
 
@@ -164,7 +181,8 @@ static bool read_file(const char *path, GPtrArray *entries, GString *heading, GE
   g_string_assign(heading, first->comments);
   for (unsigned s = 0; s < first->settings->len; s++) {
     const struct setting *setting = &g_array_index(first->settings, struct setting, s);
-    if (!g_str_equal(setting->key, "version") || !g_str_equal(setting->value, FILE_VERSION))
+    g_autofree char *value = value_of(setting, heading);
+    if (!g_str_equal(setting->key, "version") || !g_str_equal(value, FILE_VERSION))
       return fail(error, "%s: this structcov reads only 'version = " FILE_VERSION "' here",
                   setting->origin);
   }

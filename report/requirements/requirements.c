@@ -21,6 +21,7 @@ struct loading {
   GHashTable *by_id;          /* folded */
   GHashTable *verifications;  /* by the name of each test that has a run */
   GHashTable *tests_by_alias; /* folded name or last part -> GPtrArray of names */
+  GHashTable *links;          /* "ID\nTEST" */
 };
 
 static int find_column(char *const *header, const char *const *headings, int except) {
@@ -106,10 +107,9 @@ static bool link_test(struct loading *loading, struct requirement *requirement, 
     return fail(error, "\"%s\" could be the test \"%s\" or \"%s\"; write its whole name", test,
                 (const char *)alike->pdata[0], (const char *)alike->pdata[1]);
   test = alike ? alike->pdata[0] : test;
-  GPtrArray *verified = list_under(loading->requirements->of_test, test);
-  if (g_ptr_array_find(verified, requirement, NULL))
+  if (!g_hash_table_add(loading->links, g_strjoin("\n", requirement->id, test, NULL)))
     return true;
-  g_ptr_array_add(verified, requirement);
+  g_ptr_array_add(list_under(loading->requirements->of_test, test), requirement);
 
   struct test_link link = {g_strdup(test), VERIFICATION_NOT_RUN};
   void *known;
@@ -234,7 +234,8 @@ struct requirements *requirements_load(char *const *paths, const struct runs *ru
   g_autoptr(GHashTable) by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GHashTable) verifications = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) tests_by_alias = list_table_new();
-  struct loading loading = {requirements, by_id, verifications, tests_by_alias};
+  g_autoptr(GHashTable) links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  struct loading loading = {requirements, by_id, verifications, tests_by_alias, links};
   if (paths)
     index_tests(&loading, runs_attempts(runs));
   for (; paths && *paths; paths++) {

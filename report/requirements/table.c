@@ -4,7 +4,10 @@
 #include <csv.h>
 #include <string.h>
 
+#include "model/whole_file.h"
+
 #define SEPARATORS ",;\t|"
+#define MAX_CELLS 4000000
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct reading {
@@ -13,6 +16,7 @@ struct reading {
   struct table *table;
   GPtrArray *cells; /* of the row in hand */
   unsigned line, row_line, header_line;
+  size_t cell_count; /* with those that fill short rows */
   GError *error;
 };
 
@@ -34,9 +38,9 @@ static char *with_line_feeds(const char *text) {
 }
 
 static char *read_text(const char *path, GError **error) {
-  g_autofree char *bytes = NULL;
   size_t size;
-  if (!g_file_get_contents(path, &bytes, &size, error))
+  g_autofree char *bytes = read_whole_file(path, LIMIT_TYPED_FILE, &size, error);
+  if (!bytes)
     return NULL;
   bool is_wide = g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF");
   size_t read = 0;
@@ -72,10 +76,16 @@ static void add_cell(void *text, size_t size, void *data) {
 static void add_row(struct reading *reading, GStrv cells) {
   unsigned width = g_strv_length(reading->layout->has_no_header ? cells : reading->table->header);
   unsigned count = g_strv_length(cells);
-  if (count > width && !reading->error)
+  if (count > width)
     REFUSE(&reading->error,
            "%s:%u: \"%s\" is under no heading; put quotes around a cell that holds the separator",
            reading->path, reading->row_line, cells[count - 1]);
+  reading->cell_count += width;
+  if (reading->cell_count > MAX_CELLS && !reading->error)
+    REFUSE(&reading->error, "%s:%u: the table has more than %d cells; divide it", reading->path,
+           reading->row_line, MAX_CELLS);
+  if (reading->error)
+    return;
   struct table_row row = {reading->row_line, g_new0(char *, width + 1UL)};
   for (unsigned c = 0; c < width; c++)
     row.cells[c] = g_strdup(c < count ? cells[c] : "");
@@ -85,7 +95,8 @@ static void add_row(struct reading *reading, GStrv cells) {
 /* A Markdown fence, or the rule below a Markdown table's header. */
 static bool is_markup(GStrv row) {
   g_autofree char *text = g_strjoinv("", row);
-  return g_regex_match_simple("^((```|~~~)[`~]* ?\\w*|[-:]*---[-:]*|(:-+:?|-+:)+)$", text, 0, 0);
+  return strspn(text, "`~-:") > 0 &&
+         g_regex_match_simple("^((```|~~~)[`~]* ?\\w*|(?=.*---)[-:]++|(:-+:?|-+:)+)$", text, 0, 0);
 }
 
 static void end_row(G_GNUC_UNUSED int terminator, void *data) {
@@ -122,7 +133,7 @@ static void parse(struct reading *reading, const char *text, char separator) {
   struct csv_parser parser;
   csv_init(&parser, CSV_REPALL_NL);
   csv_set_delim(&parser, (unsigned char)separator);
-  for (reading->line = reading->row_line = 1; *text; reading->line++) {
+  for (reading->line = reading->row_line = 1; *text && !reading->error; reading->line++) {
     size_t size = strcspn(text, "\n");
     if (csv_parse(&parser, text, size, add_cell, end_row, reading) != size ||
         csv_parse(&parser, "\n", 1, add_cell, end_row, reading) != 1)

@@ -1,4 +1,4 @@
-/* A table as spreadsheets save it. This file and table.c need only GLib and libcsv. */
+/* A table as spreadsheets save it. */
 #ifndef REPORT_REQUIREMENTS_TABLE_H
 #define REPORT_REQUIREMENTS_TABLE_H
 

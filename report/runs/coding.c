@@ -4,6 +4,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#define MAX_FRAME_CONTENT (1U << 30)
+
 void put_number(GString *out, uint64_t number) {
   for (; number >= 0x80; number >>= 7)
     g_string_append_c(out, (char)(number | 0x80));
@@ -65,9 +67,8 @@ GBytes *read_frame(int file, uint64_t offset, size_t size) {
   g_autofree void *frame = g_malloc(size);
   if (!read_exactly(file, offset, frame, size))
     return NULL;
-  /* No block gives more than 128 KiB, or takes less than 4 bytes. */
   unsigned long long content_size = ZSTD_getFrameContentSize(frame, size);
-  if (content_size / ZSTD_BLOCKSIZE_MAX > size / 4)
+  if (content_size > MAX_FRAME_CONTENT)
     return NULL;
   g_autofree void *content = g_try_malloc(content_size);
   if (!content || ZSTD_decompress(content, content_size, frame, size) != content_size)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define ADVICE "; capture the log again, or delete that dump's lines"
+#define MAX_DUMP_MIB 64
 
 struct log {
   const char *name;
@@ -49,9 +50,13 @@ static void add_encoded(struct log *log, uint8_t byte) {
   log->awaits_count = !log->awaits_count && !byte;
 }
 
+/* Four digits can stand for 255 zeros, so the size of the log is no bound. */
+static bool is_too_large(const struct log *log) { return log->message->len > MAX_DUMP_MIB << 20; }
+
 /* Takes the data and the checksum that follow a line's letter. */
 static bool take_rest_of_line(struct log *log) {
-  while (log->end - log->at >= 2 && g_ascii_isxdigit(log->at[0]) && g_ascii_isxdigit(log->at[1])) {
+  while (!is_too_large(log) && log->end - log->at >= 2 && g_ascii_isxdigit(log->at[0]) &&
+         g_ascii_isxdigit(log->at[1])) {
     int high = take_counted(log);
     add_encoded(log, (uint8_t)(high << 4 | take_counted(log)));
   }
@@ -107,7 +112,11 @@ static bool take_line(struct log *log, struct runs *runs, GArray *dumps, GError 
                 log->line);
   }
   log->checksum = dump_checksum(log->checksum, (uint8_t)letter);
-  if (!take_rest_of_line(log))
+  bool is_whole = take_rest_of_line(log);
+  if (is_too_large(log))
+    return fail(error, "%s:%zu: the dump that begins here is larger than %d MiB" ADVICE, log->name,
+                log->first_line, MAX_DUMP_MIB);
+  if (!is_whole)
     return fail_line(log, error);
   if (letter != DUMP_LINE_END)
     return true;

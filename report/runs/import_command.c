@@ -1,4 +1,5 @@
 /* structcov import: turns a firmware's log, or a debugger's dump, into a run file. */
+#include "model/whole_file.h"
 #include "report/options.h"
 #include "report/output.h"
 #include "report/runs/dump.h"
@@ -28,16 +29,14 @@ struct capture {
 static bool read_capture(const char *path, struct capture *capture, GError **error) {
   bool is_piped = g_str_equal(path, "-");
   capture->name = is_piped ? "standard input" : path;
-  g_autoptr(GIOChannel) file =
-      is_piped ? g_io_channel_unix_new(STDIN_FILENO) : g_io_channel_new_file(path, "r", error);
-  if (!file || g_io_channel_set_encoding(file, NULL, error) != G_IO_STATUS_NORMAL ||
-      g_io_channel_read_to_end(file, &capture->bytes, &capture->size, error) !=
-          G_IO_STATUS_NORMAL) {
-    g_prefix_error(error, "cannot read %s: ", capture->name);
+  capture->bytes = is_piped ? read_whole_stream(STDIN_FILENO, capture->name, LIMIT_TOOL_OUTPUT,
+                                                &capture->size, error)
+                            : read_whole_file(path, LIMIT_TOOL_OUTPUT, &capture->size, error);
+  if (!capture->bytes)
     return false;
-  }
   struct stat status;
-  bool is_saved = fstat(g_io_channel_unix_get_fd(file), &status) == 0 && S_ISREG(status.st_mode);
+  bool is_saved = (is_piped ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+                  S_ISREG(status.st_mode);
   capture->time = is_saved ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
                            : g_get_real_time();
   capture->hash = run_hash(RUN_HASH_SEED, capture->bytes, capture->size);

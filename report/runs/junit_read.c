@@ -4,13 +4,16 @@
 #include <libxml/parser.h>
 #include <string.h>
 
-#include "report/status.h"
+#include "model/whole_file.h"
+
+#define MAX_DEPTH 256
 
 struct reading {
   struct junit *junit;
   xmlParserCtxt *parser;
   const char *path;
   GPtrArray *suites; /* the names of the open ones */
+  unsigned depth;
   bool is_in_case;
   GError *error;
 };
@@ -49,7 +52,12 @@ static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED cons
   struct reading *reading = data;
   const struct attribute *attributes = (const void *)pointers;
   GPtrArray *suites = reading->suites;
-  if (reading->is_in_case) {
+  if (++reading->depth > MAX_DEPTH) {
+    g_clear_error(&reading->error);
+    fail(&reading->error, "%s nests elements more than %d deep, so it is not JUnit XML",
+         reading->path, MAX_DEPTH);
+    xmlStopParser(reading->parser);
+  } else if (reading->is_in_case) {
     note_result(reading, (const char *)element);
   } else if (xmlStrEqual(element, BAD_CAST "testsuite")) {
     g_ptr_array_add(suites, (void *)value_of(reading, attributes, count, "name"));
@@ -67,6 +75,7 @@ static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED cons
 static void end_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
                         G_GNUC_UNUSED const xmlChar *space) {
   struct reading *reading = data;
+  reading->depth--;
   if (xmlStrEqual(element, BAD_CAST "testcase"))
     reading->is_in_case = false;
   else if (xmlStrEqual(element, BAD_CAST "testsuite") && !reading->is_in_case &&
@@ -93,12 +102,10 @@ static void note_error(void *data, xmlError *error) {
 }
 
 static bool read_file(struct junit *junit, const char *path, GError **error) {
-  g_autofree char *bytes = NULL;
   size_t size;
-  if (!g_file_get_contents(path, &bytes, &size, error))
+  g_autofree char *bytes = read_whole_file(path, LIMIT_TOOL_OUTPUT, &size, error);
+  if (!bytes)
     return false;
-  if (size > INT_MAX)
-    return fail(error, "%s is larger than 2 GiB; leave the tests' output out of it", path);
   xmlSAXHandler handler = {.initialized = XML_SAX2_MAGIC,
                            .startElementNs = start_element,
                            .endElementNs = end_element,

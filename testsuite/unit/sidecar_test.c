@@ -244,6 +244,16 @@ static void test_indices_are_checked(void) {
   }
 }
 
+static void test_counts_are_limited(void) {
+  for (size_t i = 0; i < 3; i++) {
+    struct unit *unit = sample_unit();
+    uint32_t *counts[] = {&unit->probe_count, &unit->set_size, &unit->functions->fact_count};
+    *counts[i] = (1U << 27) + 1;
+    g_autoptr(GString) text = text_of(unit);
+    CU_ASSERT(is_refused(text->str, text->len, i < 2 ? "more than 134217728" : "number of facts"));
+  }
+}
+
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_layout_is_free),
                                   UNIT_TEST(test_schema),
@@ -252,4 +262,5 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_no_damage_changes_a_value),
                                   UNIT_TEST(test_edits_are_named),
                                   UNIT_TEST(test_indices_are_checked),
+                                  UNIT_TEST(test_counts_are_limited),
                                   CU_TEST_INFO_NULL};
