@@ -104,8 +104,8 @@ static bool append_result(GString *output, const struct project *project, GError
   if (given.lists_inputs) {
     struct graph_options options = {.libraries = given.libraries, .has_ports = true};
     g_autoptr(Graph) graph = graph_load(project, &options, error);
-    return graph && append_inputs(output, project, graph, given.function ? given.function : "*",
-                                  is_format("json"), error);
+    return graph && append_sources(output, project, graph, given.function ? given.function : "*",
+                                   is_format("json"), error);
   }
   g_autoptr(Slice) slice = take_slice(project, error);
   if (!slice)

@@ -83,8 +83,8 @@ static void append_function(GString *output, const json_t *function) {
   append_rows(output, "condition", json_object_get(function, "conditions"));
 }
 
-bool append_inputs(GString *output, const struct project *project, const struct graph *graph,
-                   const char *glob, bool is_json, GError **error) {
+bool append_sources(GString *output, const struct project *project, const struct graph *graph,
+                    const char *glob, bool is_json, GError **error) {
   g_autoptr(GPtrArray) files = numbered_files(project);
   json_t *functions = json_array();
   for (uint32_t f = 0; f < graph->functions_count; f++) {

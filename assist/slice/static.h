@@ -18,7 +18,7 @@ struct slice *static_decomposition(const struct project *project, const struct g
 
 /* Appends the inputs of each output and condition, in the functions that match the glob. The graph
    must have ports. Fails if none matches. */
-bool append_inputs(GString *output, const struct project *project, const struct graph *graph,
-                   const char *glob, bool is_json, GError **error);
+bool append_sources(GString *output, const struct project *project, const struct graph *graph,
+                    const char *glob, bool is_json, GError **error);
 
 #endif
