@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/whole_file.h"
+#include "report/status.h"
 
 #define MAX_DEPTH 256
 
