@@ -10,4 +10,8 @@ typedef bool parallel_task(unsigned index, void *data, GError **error);
    lowest index, so that the message does not depend on timing. */
 bool parallel_for(unsigned count, parallel_task *task, void *data, GError **error);
 
+/* The same, and shows its progress under the name `step`. */
+bool parallel_step(const char *step, unsigned count, parallel_task *task, void *data,
+                   GError **error);
+
 #endif

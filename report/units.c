@@ -89,7 +89,7 @@ static GBytes *key_of(const struct fingerprint *fingerprint) {
 static bool claim_sidecar_files(struct loading *loading, const GPtrArray *paths, GError **error) {
   for (unsigned p = 0; p < paths->len; p++)
     add_reading(loading, paths->pdata[p], NULL);
-  bool is_ok = parallel_for(paths->len, read_unit, loading, error);
+  bool is_ok = parallel_step("reading sidecars", paths->len, read_unit, loading, error);
   for (unsigned p = 0; p < paths->len; p++) {
     struct origin *origin = g_array_index(loading->readings, struct reading, p).origin;
     if (!is_ok) {
@@ -130,7 +130,7 @@ static bool claim_copies(struct loading *loading, const GPtrArray *paths, GError
     if (!embedded_visit(loading->holder, claim_copy, loading, error))
       return false;
   }
-  return parallel_for(loading->readings->len, read_unit, loading, error);
+  return parallel_step("unpacking sidecars", loading->readings->len, read_unit, loading, error);
 }
 
 static struct claim *claim_at(const struct loading *loading, unsigned index) {

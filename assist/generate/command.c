@@ -1,14 +1,13 @@
 /* structcov generate: reads the options, and takes the units and functions through each stage. */
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "assist/commands.h"
 #include "assist/generate/build.h"
 #include "assist/generate/folder.h"
 #include "assist/generate/suite.h"
 #include "report/options.h"
+#include "report/progress.h"
 
 enum { MAX_SECONDS = 86400 };
 
@@ -142,17 +141,9 @@ struct stage {
   const char *name;
   bool (*work)(void *item, GError **error);
   bool is_for_goals;
-  unsigned done, count;
+  struct step_progress *progress;
   GMutex lock;
 };
-
-static void show_progress(const struct stage *stage) {
-  if (!isatty(STDERR_FILENO))
-    return;
-  (void)fputs("\r\033[K", stderr);
-  if (stage->done < stage->count)
-    (void)fprintf(stderr, "%s: %u of %u", stage->name, stage->done, stage->count);
-}
 
 /* A unit that fails is given up, and the others go on. */
 static void work_on(void *item, void *data) {
@@ -163,15 +154,13 @@ static void work_on(void *item, void *data) {
   g_mutex_lock(&stage->lock);
   if (has_failed && !bench->problem)
     g_atomic_pointer_set(&bench->problem, g_strdup(error->message));
-  stage->done++;
-  show_progress(stage);
   g_mutex_unlock(&stage->lock);
+  step_advance(stage->progress);
 }
 
 static void run_stage(const struct generation *generation, struct stage stage) {
   const GPtrArray *items = stage.is_for_goals ? generation->goals : generation->benches;
-  stage.count = items->len;
-  show_progress(&stage);
+  g_autoptr(StepProgress) progress = stage.progress = step_begin(stage.name, items->len);
   GThreadPool *pool = g_thread_pool_new(work_on, &stage, generation->jobs, false, NULL);
   for (unsigned i = 0; i < items->len; i++)
     g_thread_pool_push(pool, items->pdata[i], NULL);

@@ -119,7 +119,7 @@ static bool follow_change(Analysis *analysis, const struct impact_request *reque
     is_in_repository |= g_str_has_prefix(origin_at(analysis, u)->sources[0], prefix);
   if (!is_in_repository)
     return fail(why, "no source is in the repository %s", analysis->mirror->top);
-  if (!parallel_for(analysis->origins->len, compare_unit, analysis, why))
+  if (!parallel_step("comparing units", analysis->origins->len, compare_unit, analysis, why))
     return false;
   g_autoptr(GHashTable) measured = measured_paths(analysis);
   g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);

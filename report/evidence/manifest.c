@@ -91,7 +91,7 @@ bool write_manifest(const struct evidence *evidence, GError **error) {
   g_autoptr(GArray) inputs = g_array_new(false, false, sizeof(struct input));
   g_array_set_clear_func(inputs, clear_input);
   add_inputs(&(struct manifest){seen, inputs}, evidence->project);
-  if (!parallel_for(inputs->len, hash_input, inputs, error))
+  if (!parallel_step("hashing inputs", inputs->len, hash_input, inputs, error))
     return false;
   g_autofree char *here = resolved_path(".");
   xml_start(evidence->xml, "manifest");

@@ -196,7 +196,8 @@ bool write_tests(const struct evidence *evidence, GError **error) {
   xmlTextWriter *xml = evidence->xml;
   const struct project *project = evidence->project;
   g_autoptr(GPtrArray) traced = tests_to_trace(project);
-  if (!parallel_for(traced->len, trace_test, &(struct tracing){project, traced}, error))
+  if (!parallel_step("tracing tests", traced->len, trace_test, &(struct tracing){project, traced},
+                     error))
     return false;
   xml_start(xml, "tests");
   const GPtrArray *attempts = runs_attempts(project->runs);

@@ -126,7 +126,7 @@ bool html_report_write(const char *path, const struct project *project,
     return false;
   listings_paginate(listings, project);
   struct writing writing = {project, figures, listings, counts, folder};
-  if (!parallel_for(listings->pages->len + 1, write_part, &writing, error))
+  if (!parallel_step("writing pages", listings->pages->len + 1, write_part, &writing, error))
     return false;
   const char *subfolder = folder_seal(folder, error);
   if (!subfolder)

@@ -9,6 +9,7 @@
 #include "report/options.h"
 #include "report/output.h"
 #include "report/parallel.h"
+#include "report/progress.h"
 #include "report/qualify/record.h"
 #include "report/qualify/trial.h"
 
@@ -55,11 +56,14 @@ static bool try_all(const struct suite *suite, const struct toolchain *toolchain
     return false;
   struct session session = {suite, toolchain, scratch};
   bool is_ok = true;
-  if (toolchain->runner_words)
-    for (unsigned c = 0; is_ok && c < suite->cases->len; c++)
+  if (toolchain->runner_words) {
+    g_autoptr(StepProgress) progress = step_begin("validating", suite->cases->len);
+    for (unsigned c = 0; is_ok && c < suite->cases->len; c++) {
       is_ok = try_numbered(c, &session, error);
-  else
-    is_ok = parallel_for(suite->cases->len, try_numbered, &session, error);
+      step_advance(progress);
+    }
+  } else
+    is_ok = parallel_step("validating", suite->cases->len, try_numbered, &session, error);
   nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
   return is_ok;
 }

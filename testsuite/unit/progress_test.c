@@ -1,0 +1,43 @@
+/* Progress appears only on a terminal, and is erased. */
+#include <pty.h>
+#include <unistd.h>
+
+#include "report/parallel.h"
+#include "testsuite/unit/harness.h"
+
+static bool do_nothing(G_GNUC_UNUSED unsigned index, G_GNUC_UNUSED void *data,
+                       G_GNUC_UNUSED GError **error) {
+  return true;
+}
+
+/* Returns what a step wrote to stderr, which it had as ends[1]. */
+static char *output_of_step(const int ends[2]) {
+  int original = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  parallel_step("waiting", 1, do_nothing, NULL, NULL);
+  dup2(original, STDERR_FILENO);
+  close(original);
+  close(ends[1]);
+  GString *text = g_string_new(NULL);
+  for (char byte; read(ends[0], &byte, 1) == 1;)
+    g_string_append_c(text, byte);
+  close(ends[0]);
+  return g_string_free(text, false);
+}
+
+static void test_terminal(void) {
+  int ends[2];
+  CU_ASSERT_EQUAL_FATAL(openpty(&ends[0], &ends[1], NULL, NULL, NULL), 0);
+  g_autofree char *text = output_of_step(ends);
+  CU_ASSERT_STRING_EQUAL(text, "\r\033[Kwaiting: 0 of 1\r\033[Kwaiting: 1 of 1\r\033[K");
+}
+
+static void test_pipe(void) {
+  int ends[2];
+  CU_ASSERT_EQUAL_FATAL(pipe(ends), 0);
+  g_autofree char *text = output_of_step(ends);
+  CU_ASSERT_STRING_EQUAL(text, "");
+}
+
+const CU_TestInfo unit_tests[] = {UNIT_TEST(test_terminal), UNIT_TEST(test_pipe),
+                                  CU_TEST_INFO_NULL};
