@@ -19,14 +19,16 @@ package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1) 2>
 package_libraries = $(shell pkg-config --libs $(1))
 # libcsv has no pkg-config file.
 COMMAND_LIBRARIES = $(call package_libraries,$(COMMAND_PACKAGES)) -lcsv
-GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin)
+# If the compiler is missing, the package check says so.
+GCC_PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin 2>/dev/null)
+TARGET_MACHINE := $(shell $(TARGET_CC) -dumpmachine 2>/dev/null)
 
 COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
 	$(call package_includes,$(PLUGIN_PACKAGES) $(COMMAND_PACKAGES))
 PROJECT_CFLAGS := -std=c11 $(COMMON_FLAGS) $(C_WARNINGS) -fPIC -fvisibility=hidden
 PROJECT_CXXFLAGS := -std=gnu++17 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS) \
 	-fPIC -fvisibility=hidden -fno-rtti -fno-exceptions \
-	-DSTRUCTCOV_TARGET='"$(shell $(TARGET_CC) -dumpmachine)"'
+	-DSTRUCTCOV_TARGET='"$(TARGET_MACHINE)"'
 
 objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
 MODEL_OBJECTS := $(call objects_of,$(wildcard model/*.c model/*/*.c))

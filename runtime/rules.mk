@@ -7,7 +7,7 @@ RUNTIME_HEADERS := $(wildcard runtime/core/*.h runtime/posix/*.h)
 RUNTIME_FLAGS := -std=gnu11 -I. -D_GNU_SOURCE $(C_WARNINGS) -Os -g0 -fPIC -fvisibility=hidden \
 	-fwhole-program -ffreestanding -fdata-sections -fno-stack-protector -U_FORTIFY_SOURCE \
 	-fno-asynchronous-unwind-tables -fno-unwind-tables -fno-tree-loop-distribute-patterns \
-	$(if $(filter x86_64-% i%86-%,$(shell $(TARGET_CC) -dumpmachine)),-fcf-protection)
+	$(if $(filter x86_64-% i%86-%,$(TARGET_MACHINE)),-fcf-protection)
 
 # Succeeds if the compiler, with these options, has Linux headers and pointers of this size.
 runtime_can_build = printf '\#include <errno.h>\n\#include <link.h>\nchar a[sizeof(void *) == $(2) ? 1 : -1];' \
@@ -37,7 +37,7 @@ $(BUILD)/runtime/tracer%.s: $(TRACER_SOURCES) $(RUNTIME_HEADERS) $(wildcard runt
 $(LINKAGE_OBJECTS): $(BUILD)/runtime/tracer4.s $(BUILD)/runtime/tracer8.s
 
 # ARMv6-M code without floating point runs on every Cortex-M, under either calling convention.
-BARE_METAL := $(if $(filter arm-none-eabi,$(shell $(TARGET_CC) -dumpmachine)),1,0)
+BARE_METAL := $(if $(filter arm-none-eabi,$(TARGET_MACHINE)),1,0)
 PROJECT_CXXFLAGS += -DSTRUCTCOV_BARE_METAL=$(BARE_METAL)
 CORTEX_M_SOURCES := $(wildcard runtime/core/*.c runtime/cortex_m/*.c)
 CORTEX_M_FLAGS := $(filter-out -fPIC -fdata-sections,$(RUNTIME_FLAGS)) -march=armv6s-m -mthumb \
