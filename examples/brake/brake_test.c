@@ -14,7 +14,7 @@ static const struct test {
 } tests[] = {
     {"parked", 0, 0, true, 100},        {"coasting", 80, 80, false, 0},
     {"skidding", 80, 40, true, 40},     {"aquaplaning", 80, 40, false, 0},
-    {"high-speed", 220, 220, true, 40},
+    {"high-speed", 220, 220, true, 40}, {"cruising", 220, 220, false, 0},
 };
 
 int main(int argc, char **argv) {
