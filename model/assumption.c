@@ -341,7 +341,7 @@ static struct clause *parse_range(struct parser *parser, struct clause *value, c
   bool is_fixed = is_constant(low) && is_constant(high);
   if (is_fixed && number_of(low) > number_of(high))
     reject(parser, ASSUMPTION_MALFORMED, "the range is empty; write the lower bound first");
-  if (is_fixed && value->places && start == assumption->text && !*parser->at) {
+  if (!parser->error && is_fixed && value->places && start == assumption->text && !*parser->at) {
     assumption->ranged_name = g_strchomp(g_strndup(start, (gsize)(end - start)));
     assumption->low = number_of(low);
     assumption->high = number_of(high);
@@ -391,6 +391,16 @@ static struct clause *parse_binary(struct parser *parser, int lowest) {
     }
     left = combine(parser, infix->operation, left, right);
   }
+}
+
+char *assumption_trim(char *line) {
+  char *end = line;
+  while (*end && *end != '#' && !(end[0] == '/' && end[1] == '/'))
+    end += end[0] == '\'' && end[1] && end[2] == '\'' ? 3 : 1;
+  while (end > line && (g_ascii_isspace(end[-1]) || end[-1] == ';'))
+    end--;
+  *end = '\0';
+  return g_strchug(line);
 }
 
 struct assumption *assumption_parse(const struct program *program, uint32_t function,

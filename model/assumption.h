@@ -39,6 +39,9 @@ enum assumption_error {
   ASSUMPTION_UNKNOWN_NAME /* it may still suit another function or unit */
 };
 
+/* Cuts a line of a file down to its condition: no `#` or `//` comment, final semicolon or space. */
+char *assumption_trim(char *line);
+
 /* Parses `text` for one function of the program. Returns NULL with an error that names the cause.
  */
 struct assumption *assumption_parse(const struct program *program, uint32_t function,

@@ -3,10 +3,8 @@
 
 #include <string.h>
 
+#include "model/assumption.h"
 #include "model/whole_file.h"
-
-/* The pattern below backtracks. */
-#define MAX_LINE 4096
 
 static void clear_rule(void *data) {
   struct integrity_rule *rule = data;
@@ -16,8 +14,7 @@ static void clear_rule(void *data) {
 }
 
 static void add_rule(GArray *rules, const char *line, uint32_t number) {
-  g_auto(GStrv) parts = g_regex_split_simple(
-      "^\\s*(?:(\\w+)\\s*:)?\\s*((?:'.'|.)*?)[\\s;]*(?:#.*|//.*)?$", line, G_REGEX_RAW, 0);
+  g_auto(GStrv) parts = g_regex_split_simple("^(?:(\\w++)\\s*+:)?\\s*+(.*)$", line, G_REGEX_RAW, 0);
   if (g_strv_length(parts) < 3 || (!*parts[1] && !*parts[2]))
     return;
   struct integrity_rule rule = {number, g_strdup(parts[1]), g_strdup(parts[2]),
@@ -31,15 +28,8 @@ GArray *integrity_rules_read(const char *path, GError **error) {
     return NULL;
   g_autoptr(GArray) rules = g_array_new(false, false, sizeof(struct integrity_rule));
   g_array_set_clear_func(rules, clear_rule);
-  for (uint32_t l = 0; lines[l]; l++) {
-    if (strlen(lines[l]) > MAX_LINE) {
-      g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-                  "%s:%u: this line is longer than %d bytes; divide the rule", path, l + 1,
-                  MAX_LINE);
-      return NULL;
-    }
-    add_rule(rules, lines[l], l + 1);
-  }
+  for (uint32_t l = 0; lines[l]; l++)
+    add_rule(rules, assumption_trim(lines[l]), l + 1);
   if (rules->len > 0)
     return g_steal_pointer(&rules);
   g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,

@@ -148,6 +148,8 @@ static const char *faulty_part(const struct unit *unit, const struct function *f
 char *unit_find_fault(const struct unit *unit) {
   if (unit->source_count == 0)
     return g_strdup("it names no source");
+  if (!g_path_is_absolute(unit->directory))
+    return g_strdup("its directory is not an absolute path");
   if (MAX(unit->probe_count, unit->set_size) > MAX_COUNT)
     return g_strdup_printf("it has more than %u probes or bytes of sets", MAX_COUNT);
   for (uint32_t j = 0; j < unit->joint_count; j++)

@@ -59,8 +59,7 @@ bool preconditions_read(struct generation *generation, const char *path, GError 
   const char *function = NULL;
   for (unsigned l = 0; lines[l]; l++) {
     g_autofree char *origin = g_strdup_printf("%s:%u", path, l + 1);
-    lines[l][strcspn(lines[l], "#")] = '\0';
-    char *line = g_strstrip(lines[l]);
+    char *line = assumption_trim(lines[l]);
     if (line[0] == '[' && g_str_has_suffix(line, "]")) {
       line[strlen(line) - 1] = '\0';
       function = g_strstrip(line + 1);

@@ -85,8 +85,17 @@ refused 'deep.xml nests elements more than 256 deep' report --junit deep.xml
 refused 'depth' scenario deep.scxml
 repeated 3000 '[' >deep.json
 refused 'deep.json:1: ' check --baseline deep.json
-{ repeated 3000 1+ && echo 1; } >long.txt
-refused 'long.txt:1: this line is longer than 4096 bytes' integrity long.txt
+
+# rule_refused MESSAGE RULE
+rule_refused() {
+  echo "$2" >rules.txt
+  assert_status 1 covcc -I"$ROOT/runtime" -fplugin-arg-structcov-integrity=rules.txt \
+    -c "$SAMPLES/logging.c"
+  assert_contains "$STDERR" "$1"
+}
+rule_refused "in 'state in 0..1': " 'state in 0..1'
+rule_refused 'nested too deeply' "$(repeated 101 '!')speed"
+rule_refused 'too long' "$(repeated 1001 speed+)1"
 
 # Past the limit on a file's size, the system kills a command in the middle of its write.
 stopped() {

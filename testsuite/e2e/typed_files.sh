@@ -1,5 +1,5 @@
 #!/bin/bash
-# The project file and justifications mean the same with quotes, and with comments after values.
+# Files that people type mean the same with quotes, comments after values and any line ends.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=testsuite/fuzz/project.sh
@@ -32,3 +32,11 @@ done
 printf '[minimum\n' >structcov.ini
 assert_status 2 structcov check
 assert_contains "$STDERR" "structcov.ini:1: '[minimum' is neither"
+
+enter preconditions
+echo "int f(int c) { if (c == '#') return 1; return 0; } int main(void) { return f(1); }" >f.c
+covcc f.c -o f
+./f
+printf '# Limits\r[f] # one function\rc\xc2\xa0!= %s; // never a comment\r' "'#'" >preconditions.txt
+structcov generate --function f --preconditions preconditions.txt -o generated
+assert_contains "$(<generated/proposed.justifications)" "c != '#'"

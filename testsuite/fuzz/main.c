@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "assist/commands.h"
@@ -67,10 +68,24 @@ static mutator *find_mutator(const char *name) {
   return mutators[m].mutate;
 }
 
+/* Returns the status of a command in a copy of this process. */
+static int run_apart(int (*run)(int, char **), GStrv words) {
+  pid_t child = fork();
+  if (child == 0) {
+    alarm(HANG_SECONDS);
+    exit(run((int)g_strv_length(words), words));
+  }
+  int status;
+  require(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status), "it crashed");
+  return WEXITSTATUS(status);
+}
+
 static int run_words(GStrv words) {
   size_t c = 0;
   while (!g_str_equal(words[0], commands[c].name))
     require(++c < G_N_ELEMENTS(commands), "there is no such command");
+  if (commands[c].run == command_slice) /* it keeps its options */
+    return run_apart(command_slice, words);
   return commands[c].run((int)g_strv_length(words), words);
 }
 

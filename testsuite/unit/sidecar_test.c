@@ -254,6 +254,13 @@ static void test_counts_are_limited(void) {
   }
 }
 
+static void test_directory_is_absolute(void) {
+  struct unit *unit = sample_unit();
+  unit->directory = "build";
+  g_autoptr(GString) text = text_of(unit);
+  CU_ASSERT(is_refused(text->str, text->len, "not an absolute path"));
+}
+
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_layout_is_free),
                                   UNIT_TEST(test_schema),
@@ -263,4 +270,5 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_edits_are_named),
                                   UNIT_TEST(test_indices_are_checked),
                                   UNIT_TEST(test_counts_are_limited),
+                                  UNIT_TEST(test_directory_is_absolute),
                                   CU_TEST_INFO_NULL};
