@@ -3,11 +3,8 @@
 
 #include <string.h>
 
+#include "report/number_order.h"
 #include "report/outline.h"
-
-#define RETURN_IF_ORDERED(a, b)                                                                    \
-  if ((a) != (b))                                                                                  \
-  return (a) < (b) ? -1 : 1
 
 static int compare_name_and_place(const struct copy *a, const struct copy *b) {
   struct place x = a->function->at;
@@ -18,9 +15,10 @@ static int compare_name_and_place(const struct copy *a, const struct copy *b) {
     int order = strcmp(x_file->name, y_file->name);
     return order != 0 ? order : strcmp(x_file->path, y_file->path);
   }
-  RETURN_IF_ORDERED(x.line, y.line);
-  RETURN_IF_ORDERED(x.column, y.column);
-  return strcmp(a->function->name, b->function->name);
+  int order = ORDER(x.line, y.line);
+  if (order == 0)
+    order = ORDER(x.column, y.column);
+  return order != 0 ? order : strcmp(a->function->name, b->function->name);
 }
 
 static int compare_fingerprints(const struct copy *a, const struct copy *b) {
@@ -33,12 +31,11 @@ static int compare_copies(const void *left, const void *right) {
   int order = compare_name_and_place(a, b);
   if (order == 0)
     order = compare_fingerprints(a, b);
-  if (order != 0)
-    return order;
-  RETURN_IF_ORDERED(b->unit->groups, a->unit->groups);
-  RETURN_IF_ORDERED(b->unit->du_path_limit, a->unit->du_path_limit);
-  RETURN_IF_ORDERED(a->unit_index, b->unit_index);
-  return 0;
+  if (order == 0)
+    order = ORDER(b->unit->groups, a->unit->groups);
+  if (order == 0)
+    order = ORDER(b->unit->du_path_limit, a->unit->du_path_limit);
+  return order != 0 ? order : ORDER(a->unit_index, b->unit_index);
 }
 
 static bool section_matches(const struct copy *a, const struct copy *b, enum section section) {

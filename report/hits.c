@@ -79,9 +79,10 @@ void hits_free(struct hits *hits) {
   g_free(hits);
 }
 
+/* Most probes have no witness yet; if this one has, the first exchange fails and fetches it. */
 /* NOLINTNEXTLINE(readability-non-const-parameter): the exchange writes to it */
 static void lower_atomically(witness *best, witness by) {
-  witness seen = __atomic_load_n(best, __ATOMIC_RELAXED);
+  witness seen = WITNESS_NONE;
   while (by < seen &&
          !__atomic_compare_exchange_n(best, &seen, by, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
     continue;

@@ -179,7 +179,8 @@ static bool follow_from_end(struct search *search, uint32_t node);
 
 /* Returns whether a use was reached. A node that leads to none stays blocked until the path is
    cut back past a node that did, as in Johnson's search for cycles, so dead ends are not retried
-   and the time is polynomial in the number of paths found. */
+   and the time is polynomial in the number of paths found. A path's first live node
+   always leads to a use, so nothing stays blocked from one definition to the next. */
 static bool follow_from_start(struct search *search, uint32_t node) {
   struct node_role *role = &search->roles[node];
   if (!role->is_live || role->is_blocked)
@@ -225,9 +226,6 @@ static void follow_du_paths(struct search *search) {
       follow_from_start(search, 0);
     else if (search->roles[definition->node].last_definition == d + 1)
       follow_from_end(search, definition->node);
-    for (uint32_t b = 0; b < search->blocked->len; b++)
-      search->roles[INDEX(search->blocked, b)].is_blocked = false;
-    g_array_set_size(search->blocked, 0);
   }
   for (uint32_t u = 0; u < variable->uses->len; u++) {
     search->definition = use_at(search, u)->definition;

@@ -1,10 +1,10 @@
 /* Reads and writes merged files. Numbers are as in coding.h, and each frame has a checksum.
 
-     file:     magic | version, index size (32 bits each, little-endian) | index frame | hits
-   frame... index:    count, build... | count, attempt... build:    size | count, (fingerprint,
-   probe count, set size, source)... attempt:  test, id, verdict, finished, start, duration | count,
-   (build, size of hits frame)... hits:     for each unit of the build: count, gap before each
-   probe... | count, set image...
+   - file: magic | version, index size (32 bits each, little-endian) | index frame | hits frame...
+   - index: count, build... | count, attempt...
+   - build: size | count, (fingerprint, probe count, set size, source)...
+   - attempt: test, id, verdict, finished, start, duration | count, (build, size of hits frame)...
+   - hits: for each unit of the build: count, gap before each probe... | count, set image...
 
    A size of 0 stands for no frame: the attempt's hits on that build are in another file. */
 #include "report/runs/coding.h"
@@ -238,8 +238,9 @@ bool merged_file_load(struct runs *runs, const struct open_file *file, GError **
     take_attempt(&in, runs, file, builds, &offset);
   if (!reader_is_done(&in))
     return fail_damaged(error, file->path, "its index is wrong");
-  return offset == (uint64_t)file->status.st_size ||
-         fail_damaged(error, file->path, "it is not as long as its index says");
+  if (offset != (uint64_t)file->status.st_size)
+    return fail_damaged(error, file->path, "it is not as long as its index says");
+  return true;
 }
 
 bool merged_file_read(const struct piece *piece, const struct open_file *file, GHashTable *hits,
@@ -253,5 +254,7 @@ bool merged_file_read(const struct piece *piece, const struct open_file *file, G
   const GArray *units = piece->build->units;
   for (unsigned i = 0; i < units->len && !in.is_damaged; i++)
     take_unit_hits(&in, &g_array_index(units, struct build_unit, i).key, hits);
-  return reader_is_done(&in) || fail_damaged(error, file->path, "its hits do not fit its units");
+  if (!reader_is_done(&in))
+    return fail_damaged(error, file->path, "its hits do not fit its units");
+  return true;
 }

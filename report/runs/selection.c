@@ -23,8 +23,7 @@ static void index_units(struct runs *runs, const GPtrArray *units) {
     struct unit_key key = {unit->fingerprint, unit->probe_count, unit->set_size};
     if (!g_hash_table_contains(runs->unit_indexes, &key))
       g_hash_table_insert(runs->unit_indexes, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(i));
-    if (unit->source_count > 0)
-      g_hash_table_add(runs->sources, (void *)unit->sources[0].path);
+    g_hash_table_add(runs->sources, (void *)unit->sources[0].path);
   }
 }
 

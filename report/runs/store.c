@@ -2,11 +2,10 @@
    attempt takes only minima, maxima and unions, so their order and number make no difference. */
 #include "report/runs/store.h"
 
+#include "report/number_order.h"
 #include "runtime/core/format.h"
 
 #include <string.h>
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 unsigned unit_key_hash(const void *key) {
   return (unsigned)run_hash(RUN_HASH_SEED, key, sizeof(unsigned));
@@ -63,8 +62,6 @@ struct runs *runs_new(void) {
 }
 
 void runs_free(struct runs *runs) {
-  if (!runs)
-    return;
   g_hash_table_unref(runs->attempts_by_key);
   g_ptr_array_unref(runs->attempts);
   g_hash_table_unref(runs->builds_by_text);

@@ -1,4 +1,7 @@
 /* The runtime's vector sets, against a table of the keys that went in. */
+/* Under another name, so that this test can be measured: a unit with its own gets no runtime. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define __structcov_record_vector record_vector
 #include "runtime/core/hits.c" /* NOLINT(bugprone-suspicious-include): it is in no library */
 #include "testsuite/unit/harness.h"
 
