@@ -40,6 +40,7 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
 -include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk testsuite/fuzz/rules.mk scripts/install.mk
+include testsuite/self/rules.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
 .PRECIOUS: $(BUILD)/%-packages.checked
@@ -75,6 +76,7 @@ $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 # The plugin must also load where GCC lacks some of its symbols: in the C++ and LTO front ends, and
 # in another version, to say so. Its references to GCC are therefore weak.
 $(BUILD)/plugin/weakened.o: $(PLUGIN_OBJECTS) $(BUILD)/libmodel.a
+	@mkdir -p $(@D)
 	$(LD) -r $^ -o $@
 	objcopy --weaken $@
 
