@@ -112,6 +112,8 @@ static bool inferences_are_valid(const struct inference *inferences, uint32_t co
 
 /* Returns what is wrong, or NULL. */
 static const char *faulty_part(const struct unit *unit, const struct function *function) {
+  if (function->name[0] == '\0')
+    return "name";
   if (!fits(function->first_probe, function->probe_count, unit->probe_count))
     return "probe range";
   if (function->fact_count > MAX_COUNT)

@@ -261,6 +261,13 @@ static void test_directory_is_absolute(void) {
   CU_ASSERT(is_refused(text->str, text->len, "not an absolute path"));
 }
 
+static void test_functions_have_names(void) {
+  struct unit *unit = sample_unit();
+  unit->functions->name = "";
+  g_autoptr(GString) text = text_of(unit);
+  CU_ASSERT(is_refused(text->str, text->len, "invalid name"));
+}
+
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_layout_is_free),
                                   UNIT_TEST(test_schema),
@@ -271,4 +278,5 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_indices_are_checked),
                                   UNIT_TEST(test_counts_are_limited),
                                   UNIT_TEST(test_directory_is_absolute),
+                                  UNIT_TEST(test_functions_have_names),
                                   CU_TEST_INFO_NULL};
