@@ -75,11 +75,7 @@ static int run_apart(int (*run)(int, char **), GStrv words) {
     alarm(HANG_SECONDS);
     exit(run((int)g_strv_length(words), words));
   }
-<<<<<<< HEAD
   int status = 0;
-=======
-  int status;
->>>>>>> origin/main
   require(child > 0 && waitpid(child, &status, 0) == child && WIFEXITED(status), "it crashed");
   return WEXITSTATUS(status);
 }
