@@ -6,6 +6,7 @@
 // clang-format off
 #include <glib.h>
 #include <stdint.h>
+#include <memory>
 #include <tuple>
 #include <utility>
 
