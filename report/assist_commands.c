@@ -5,11 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "report/sources.h"
 #include "report/status.h"
 
 int command_assist(G_GNUC_UNUSED int argc, char **argv) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+  g_autofree char *self = resolved_path("/proc/self/exe");
+  g_autofree char *folder = g_path_get_dirname(self);
+  argv[-1] = self; /* so that it can start this program in turn */
   /* It is beside this program in a build, and under libexec once installed. */
   for (const char *const *place = (const char *const[]){".", "../libexec/structcov", NULL}; *place;
        place++) {

@@ -16,7 +16,7 @@
   /* X(name, "summary") */
 /* clang-format on */
 
-/* Becomes that executable. Returns only if it cannot. */
+/* Becomes that executable, with the path of this one as its argv[0]. Returns only if it cannot. */
 int command_assist(int argc, char **argv);
 
 #endif

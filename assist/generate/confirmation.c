@@ -1,4 +1,5 @@
 /* Every figure that generate prints comes from here: from a run of the suite as it is written. */
+#include <errno.h>
 #include <string.h>
 
 #include "assist/generate/build.h"
@@ -52,9 +53,9 @@ static char *run_suite(const struct bench *bench, const char *folder, const char
   }
   g_autoptr(GPtrArray) runner = runner_command(bench->generation, image);
   g_autofree char *log = run_for_output(runner, NULL, "tests: ", 1, error);
-  g_autofree char *command = structcov_path(), *path = g_build_filename(folder, "log", NULL);
+  g_autofree char *path = g_build_filename(folder, "log", NULL);
   g_autoptr(GPtrArray) import = g_ptr_array_new_with_free_func(g_free);
-  add_words(import, command, "import", path, NULL);
+  add_words(import, program_invocation_name, "import", path, NULL);
   if (!log || !write_file(folder, "log", log, error))
     return NULL;
   g_autofree char *imported = run_for_output(import, environment, NULL, 1, error);

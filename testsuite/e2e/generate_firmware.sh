@@ -17,7 +17,10 @@ C
 armcc -fplugin-arg-structcov-probes=bits -c motor.c
 assert_status 2 structcov generate -o suite
 assert_contains "$STDERR" --runner
-assert_status 0 structcov generate -o suite --budget=3 --putchar=board_write_byte \
+# Once installed, the two programs are in different folders, and each starts the other.
+install -D -t "$SCRATCH/bin" "$STRUCTCOV"
+install -D -t "$SCRATCH/libexec/structcov" "$BUILD/structcov-assist"
+assert_status 0 "$SCRATCH/bin/structcov" generate -o suite --budget=3 --putchar=board_write_byte \
   --link="-nostdlib -T '$BOARD/board.ld' '$BOARD/board.c' -lc -lgcc" \
   --runner='qemu-system-arm -machine mps2-an385 -display none -no-reboot -serial stdio -kernel {}'
 assert_contains "$STDOUT" 'finding in next: signed overflow'
