@@ -332,20 +332,13 @@ static double number_of(const struct clause *clause) {
   return clause->kind == NUMBER_SIGNED ? (double)(int64_t)clause->bits : (double)clause->bits;
 }
 
-static struct clause *parse_range(struct parser *parser, struct clause *value, const char *start) {
-  struct assumption *assumption = parser->assumption;
-  const char *end = parser->at - strlen("in");
+static struct clause *parse_range(struct parser *parser, struct clause *value) {
   struct clause *low = as_value(parser, parse_binary(parser, RANGE_PRECEDENCE + 1));
   expect(parser, "..");
   struct clause *high = as_value(parser, parse_binary(parser, RANGE_PRECEDENCE + 1));
   bool is_fixed = is_constant(low) && is_constant(high);
   if (is_fixed && number_of(low) > number_of(high))
     reject(parser, ASSUMPTION_MALFORMED, "the range is empty; write the lower bound first");
-  if (!parser->error && is_fixed && value->places && start == assumption->text && !*parser->at) {
-    assumption->ranged_name = g_strchomp(g_strndup(start, (gsize)(end - start)));
-    assumption->low = number_of(low);
-    assumption->high = number_of(high);
-  }
   low = combine(parser, OPERATOR_GE, value, low);
   return combine(parser, OPERATOR_AND, low, combine(parser, OPERATOR_LE, value, high));
 }
@@ -366,7 +359,6 @@ static struct clause *parse_binary(struct parser *parser, int lowest) {
                  {"+", 9, OPERATOR_ADD},          {"-", 9, OPERATOR_SUBTRACT},
                  {"*", 10, OPERATOR_MULTIPLY},    {"/", 10, OPERATOR_DIVIDE},
                  {"%", 10, OPERATOR_REMAINDER},   {NULL, -1, OPERATOR_OTHER}};
-  const char *start = parser->at;
   struct clause *left = parse_unary(parser);
   for (bool is_ordering = false;;) {
     skip_spaces(parser);
@@ -381,7 +373,7 @@ static struct clause *parse_binary(struct parser *parser, int lowest) {
     is_ordering = infix->precedence == RANGE_PRECEDENCE;
     left = as_value(parser, left);
     if (infix->operation == OPERATOR_OTHER) {
-      left = parse_range(parser, left, start);
+      left = parse_range(parser, left);
       continue;
     }
     struct clause *right = as_value(parser, parse_binary(parser, infix->precedence + 1));
@@ -425,7 +417,6 @@ void assumption_free(struct assumption *assumption) {
   if (!assumption)
     return;
   g_ptr_array_unref(assumption->clauses);
-  g_free(assumption->ranged_name);
   g_free(assumption->text);
   g_free(assumption);
 }

@@ -29,8 +29,6 @@ struct assumption {
   GPtrArray *clauses; /* owns them */
   struct clause *whole;
   const struct clause *repeated; /* or NULL */
-  char *ranged_name;             /* or NULL */
-  double low, high;
 };
 
 #define ASSUMPTION_ERROR g_quark_from_static_string("structcov-assumption")

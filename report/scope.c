@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "model/printable.h"
+#include "model/whole_file.h"
 #include "report/status.h"
 
 static const struct source_file *find_file(const struct project *project, const char *name) {
@@ -17,7 +18,7 @@ static const struct source_file *find_file(const struct project *project, const 
   return NULL;
 }
 
-static bool read_lines(const struct project *project, const json_t *root, GError **error) {
+static bool add_lines(const struct project *project, const json_t *root, GError **error) {
   const json_t *version = json_object_get(root, "version");
   const json_t *lines = json_object_get(root, "lines");
   if (json_array_size(lines) == 0)
@@ -45,8 +46,8 @@ static bool read_lines(const struct project *project, const json_t *root, GError
 }
 
 bool scope_load(struct project *project, const char *path, GError **error) {
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents(path, &text, NULL, error))
+  g_autofree char *text = read_whole_file(path, LIMIT_TOOL_OUTPUT, NULL, error);
+  if (!text)
     return false;
   json_error_t problem;
   json_t *root = json_loads(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, &problem);
@@ -54,7 +55,7 @@ bool scope_load(struct project *project, const char *path, GError **error) {
     return fail(error, "%s:%d: not a slice's JSON: %s", path, problem.line, problem.text);
   struct scope *scope = project->scope = g_new0(struct scope, 1);
   scope->lines = line_set_new();
-  bool is_read = read_lines(project, root, error);
+  bool is_read = add_lines(project, root, error);
   g_prefix_error(error, "%s: ", path);
   const char *kind = json_string_value(json_object_get(root, "description"));
   g_autofree char *description =

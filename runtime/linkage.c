@@ -195,7 +195,8 @@ char *linkage_tracer_assembly(unsigned pointer_size) {
   return g_string_free(out, false);
 }
 
-uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits) {
+/* Returns how many of a unit's bytes come before its vector sets. */
+static uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits) {
   return are_bits ? (probe_count + 7) / 8 : probe_count;
 }
 

@@ -33,9 +33,6 @@ char *linkage_sidecar_assembly(const struct unit *unit, GBytes *sidecar);
 #define SET_INLINE_BIT_SUFFIX "_set_inline"
 #define SET_PUSHED_BIT_SUFFIX "_set_pushed"
 
-/* Returns how many of a unit's bytes come before its vector sets. */
-uint32_t linkage_probe_bytes(uint32_t probe_count, bool are_bits);
-
 /* As linkage_assembly, for Cortex-M firmware. `has_exclusives` says that the core has LDREXB. */
 char *linkage_firmware_assembly(const struct unit *unit, const char *symbol, GBytes *sidecar,
                                 bool are_bits, bool has_exclusives);

@@ -6,6 +6,7 @@
 #include "assist/generate/build.h"
 #include "assist/generate/folder.h"
 #include "assist/generate/suite.h"
+#include "report/folders.h"
 #include "report/options.h"
 #include "report/progress.h"
 

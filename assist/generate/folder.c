@@ -1,23 +1,15 @@
 /* Keeps the manifest, in which each line is "SHA-256 NAME". */
 #include "assist/generate/folder.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "report/folders.h"
 #include "report/output.h"
 
 #define MANIFEST ".structcov-generated"
 #define MANIFEST_HEADER "structcov generate 1\n"
-enum { CHECKSUM_LENGTH = 64, OPEN_FOLDERS = 16 };
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
-  return remove(path);
-}
-
-void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+enum { CHECKSUM_LENGTH = 64 };
 
 static char *line_for(const char *name, const char *text, size_t size) {
   g_autofree char *sum = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, size);
@@ -83,8 +75,8 @@ bool folder_replace(const char *folder, GTree *files, GError **error) {
     if (!check_ours(folder, g_tree_node_key(file), old, error))
       return false;
   }
-  if (g_mkdir_with_parents(folder, 0777) != 0)
-    return fail(error, "cannot make %s: %s", folder, g_strerror(errno));
+  if (!make_folder(folder, error))
+    return false;
   /* After an interruption, the files of both generations are still known to be ours. */
   g_autofree char *both = g_strconcat(manifest->str, old, NULL);
   if (!write_into(folder, MANIFEST, both, error))

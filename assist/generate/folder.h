@@ -15,7 +15,4 @@ bool folder_check(const char *folder, GError **error);
    it fails before it changes anything. */
 bool folder_replace(const char *folder, GTree *files, GError **error);
 
-/* Removes a folder and all in it, without following links. */
-void remove_tree(const char *path);
-
 #endif

@@ -51,7 +51,8 @@ bool is_constant_type(const struct program *program, uint32_t type) {
   return t->is_const || (t->kind == TYPE_KIND_ARRAY && is_constant_type(program, t->target));
 }
 
-bool is_settable_global(const struct program *program, const struct program_symbol *symbol) {
+/* Whether a test may set this variable. */
+static bool is_settable_global(const struct program *program, const struct program_symbol *symbol) {
   const char *name = program_text(program, symbol->name);
   if (symbol->kind != SYMBOL_GLOBAL || !*name || strchr(name, '.'))
     return false;

@@ -34,9 +34,6 @@ bool is_stubbed(const struct program *program, const struct program_symbol *symb
 /* Whether the tests have to define this variable. */
 bool is_missing_global(const struct program *program, const struct program_symbol *symbol);
 
-/* Whether a test may set this variable. */
-bool is_settable_global(const struct program *program, const struct program_symbol *symbol);
-
 /* Whether the type, or that of its elements, is const. */
 bool is_constant_type(const struct program *program, uint32_t type);
 

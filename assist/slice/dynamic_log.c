@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "report/string_order.h"
+
 static char *key_of(uint64_t id, const char *test) {
   return g_strdup_printf("%" G_GINT64_MODIFIER "x:%s", id, test);
 }
@@ -12,10 +14,6 @@ static void add_folder(struct logs *logs, const char *folder, const char *suffix
   for (const char *name; listing && (name = g_dir_read_name(listing));)
     if (g_str_has_suffix(name, suffix))
       g_ptr_array_add(logs->paths, g_build_filename(folder, name, NULL));
-}
-
-static int compare_paths(const void *a, const void *b) {
-  return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 struct logs *logs_find(const struct project *project, const char *suffix) {
@@ -37,7 +35,7 @@ struct logs *logs_find(const struct project *project, const char *suffix) {
         add_folder(logs, folder, suffix);
     }
   }
-  g_ptr_array_sort(logs->paths, compare_paths);
+  g_ptr_array_sort(logs->paths, string_order);
   for (unsigned u = 0; u < project->units->len; u++) {
     const struct unit *unit = project->units->pdata[u];
     for (uint32_t s = 0; s < unit->source_count; s++) {

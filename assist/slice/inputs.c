@@ -6,16 +6,13 @@
 #include "model/printable.h"
 #include "report/json_writer.h"
 #include "report/status.h"
+#include "report/string_order.h"
 
 struct survey {
   const struct graph *graph;
   const GPtrArray *files;
   uint32_t function;
 };
-
-static int compare_names(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
-}
 
 static json_t *inputs_of(const struct survey *survey, const GArray *seeds) {
   const struct graph *graph = survey->graph;
@@ -25,7 +22,7 @@ static json_t *inputs_of(const struct survey *survey, const GArray *seeds) {
     if (port->kind == PORT_INPUT && is_in[port->node] &&
         (port->function == survey->function || port->function == NONE))
       g_ptr_array_add(names, (void *)(graph->text + port->name));
-  g_ptr_array_sort(names, compare_names);
+  g_ptr_array_sort(names, string_order);
   json_t *inputs = json_array();
   for (unsigned n = 0; n < names->len; n++)
     if (n == 0 || names->pdata[n] != names->pdata[n - 1])

@@ -10,6 +10,7 @@
 #include "report/observation.h"
 #include "report/parallel.h"
 #include "report/runs/junit.h"
+#include "report/string_order.h"
 
 typedef struct analysis {
   GPtrArray *origins;
@@ -231,10 +232,6 @@ static bool select_tests(Analysis *analysis, struct impact *impact, GError **err
   return true;
 }
 
-static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void *data) {
-  return g_strcmp0(left, right);
-}
-
 struct impact *impact_find(const struct impact_request *request, GError **error) {
   g_auto(Analysis) analysis = {.obsolete = g_ptr_array_new_with_free_func(g_free),
                                .old_units = g_ptr_array_new(),
@@ -243,7 +240,7 @@ struct impact *impact_find(const struct impact_request *request, GError **error)
   if (!load(&analysis, request, error))
     return NULL;
   g_autoptr(Impact) impact = g_new0(struct impact, 1);
-  impact->tests = g_tree_new_full(compare_names, NULL, g_free, g_free);
+  impact->tests = g_tree_new_full(key_order, NULL, g_free, g_free);
   const GPtrArray *attempts = runs_attempts(analysis.runs);
   for (unsigned a = 0; a < attempts->len; a++) {
     const struct attempt *attempt = attempts->pdata[a];

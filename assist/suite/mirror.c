@@ -2,17 +2,15 @@
 #include "assist/suite/mirror.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <glib/gstdio.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "assist/program/compile.h"
 #include "model/sidecar.h"
+#include "report/folders.h"
 #include "report/gate/git.h"
 #include "report/sources.h"
-
-#define OPEN_FOLDERS 16
 
 static char *mirrored(const struct mirror *mirror, const char *path) {
   return g_strconcat(mirror->folder, path, NULL);
@@ -26,14 +24,9 @@ static const char *name_in(const struct mirror *mirror, const char *path) {
   return path + length + (path[length] == '/');
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *walk) {
-  return remove(path);
-}
-
 void mirror_free(struct mirror *mirror) {
   if (mirror->folder)
-    nftw(mirror->folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    remove_tree(mirror->folder);
   g_hash_table_unref(mirror->changed);
   g_hash_table_unref(mirror->untracked);
   g_hash_table_unref(mirror->tracked);

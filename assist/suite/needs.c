@@ -4,6 +4,8 @@
    they do not mask the condition, differ in it, and for unique cause agree before it. */
 #include "assist/suite/needs.h"
 
+#include "report/string_order.h"
+
 G_STATIC_ASSERT(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
 
 /* The tests that did one thing. */
@@ -48,15 +50,11 @@ static void free_pairing(void *data) {
   g_free(pairing);
 }
 
-static int compare_keys(const void *left, const void *right, G_GNUC_UNUSED void *data) {
-  return g_strcmp0(left, right);
-}
-
 static struct pairing *pairing_at(GTree *conditions, const char *condition, const char *values,
                                   uint32_t agreed) {
   if (!g_tree_lookup(conditions, condition))
     g_tree_insert(conditions, g_strdup(condition),
-                  g_tree_new_full(compare_keys, NULL, g_free, free_pairing));
+                  g_tree_new_full(key_order, NULL, g_free, free_pairing));
   GTree *pairings = g_tree_lookup(conditions, condition);
   g_autofree char *before = g_strndup(values, agreed);
   if (!g_tree_lookup(pairings, before))
@@ -169,7 +167,7 @@ bool needs_add(struct cover *cover, const struct project *project, const struct 
   for (unsigned f = 0; f < project->functions->len; f++) {
     needs[f].obligations = g_array_new(false, true, sizeof(struct doers));
     g_array_set_clear_func(needs[f].obligations, clear_doers);
-    needs[f].conditions = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)g_tree_unref);
+    needs[f].conditions = g_tree_new_full(key_order, NULL, g_free, (GDestroyNotify)g_tree_unref);
   }
   bool is_read = note_test(needs, project, suite->unnamed, NONE, criteria, error);
   for (uint32_t t = 0; is_read && t < suite->tests->len; t++)

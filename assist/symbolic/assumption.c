@@ -5,12 +5,6 @@
 
 const char *assumption_text(const struct assumption *assumption) { return assumption->text; }
 
-const char *assumption_range(const struct assumption *assumption, double *low, double *high) {
-  *low = assumption->low;
-  *high = assumption->high;
-  return assumption->ranged_name;
-}
-
 static const struct program_type number_types[] = {
     [NUMBER_SIGNED] = {TYPE_KIND_INTEGER, .size = 8, .precision = 64, .is_signed = true},
     [NUMBER_UNSIGNED] = {TYPE_KIND_INTEGER, .size = 8, .precision = 64},

@@ -11,8 +11,4 @@ const char *assumption_text(const struct assumption *assumption);
    its initial value. */
 bool assumption_holds(const struct assumption *assumption, const struct test_case *test);
 
-/* If it has the form `NAME in LOW..HIGH`, returns NAME as written and sets the bounds; else NULL.
- */
-const char *assumption_range(const struct assumption *assumption, double *low, double *high);
-
 #endif

@@ -117,7 +117,8 @@ static void store(struct activation *a, struct region region, formula value) {
   a->state.memory = history_write(a->unfolding->histories, a->state.memory, &region, value);
 }
 
-void assign_in(struct activation *a, uint32_t expression, formula value) {
+/* Stores a value of the expression's type, or any value for NULL. Ignores NONE. */
+static void assign_in(struct activation *a, uint32_t expression, formula value) {
   if (expression != NONE)
     store(a, region_in(a, expression),
           is_modelled(type_of(a->unfolding->program, expression)) ? value : NULL);

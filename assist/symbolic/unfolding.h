@@ -51,9 +51,6 @@ formula value_in(struct activation *activation, uint32_t expression);
 struct region region_in(struct activation *activation, uint32_t expression);
 struct region region_of_symbol(const struct activation *activation, uint32_t symbol);
 
-/* Stores a value of the expression's type, or any value for NULL. Ignores NONE. */
-void assign_in(struct activation *activation, uint32_t expression, formula value);
-
 /* Stores the value of an expression of any type. */
 void pass_in(struct activation *activation, struct region to, uint32_t expression);
 

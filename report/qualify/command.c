@@ -1,11 +1,10 @@
 /* structcov qualify: runs the validation suite on the user's toolchain, and writes its report. */
 #include "report/commands.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "report/folders.h"
 #include "report/options.h"
 #include "report/output.h"
 #include "report/parallel.h"
@@ -15,7 +14,6 @@
 
 #define DEFAULT_TIMEOUT 60
 #define DEFAULT_OUTPUT "structcov-validation"
-#define OPEN_FOLDERS 8
 
 static const struct usage usage = {
     .command = "qualify",
@@ -30,11 +28,6 @@ struct session {
   const char *scratch;
 };
 
-static bool make_folder(const char *path, GError **error) {
-  return g_mkdir_with_parents(path, 0777) == 0 ||
-         fail(error, "cannot make the folder %s: %s", path, g_strerror(errno));
-}
-
 static bool try_numbered(unsigned index, void *data, GError **error) {
   const struct session *session = data;
   g_autofree char *folder = g_strdup_printf("%s/%u", session->scratch, index);
@@ -42,11 +35,6 @@ static bool try_numbered(unsigned index, void *data, GError **error) {
     return false;
   try_case(session->suite->cases->pdata[index], session->suite, session->toolchain, folder);
   return true;
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
-  return remove(path);
 }
 
 /* A runner may drive one board, so it gets one case at a time. */
@@ -64,7 +52,7 @@ static bool try_all(const struct suite *suite, const struct toolchain *toolchain
     }
   } else
     is_ok = parallel_step("validating", suite->cases->len, try_numbered, &session, error);
-  nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  remove_tree(scratch);
   return is_ok;
 }
 
