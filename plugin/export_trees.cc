@@ -188,12 +188,16 @@ uint32_t tree_exporter::add(model::program_expression expression) {
 model::program_expression tree_exporter::translate_braces(tree constructor) {
   std::vector<uint32_t> parts;
   int64_t next = 0;
+  tree type = TREE_TYPE(constructor);
+  tree field = RECORD_OR_UNION_TYPE_P(type) ? TYPE_FIELDS(type) : NULL_TREE;
   for (unsigned e = 0; e < CONSTRUCTOR_NELTS(constructor); e++) {
     tree index = CONSTRUCTOR_ELT(constructor, e)->index,
          value = CONSTRUCTOR_ELT(constructor, e)->value;
     model::program_expression part = {model::EXPRESSION_PART, type_of(TREE_TYPE(value)),
                                       expression_of(value), 0, 0};
+    index = index ? index : field; /* UBSan's tables name no fields */
     if (index && TREE_CODE(index) == FIELD_DECL) {
+      field = DECL_CHAIN(index);
       part.value = int_bit_position(index);
       parts.push_back(add(part));
       continue;
@@ -202,7 +206,7 @@ model::program_expression tree_exporter::translate_braces(tree constructor) {
     next = index ? tree_to_shwi(is_range ? TREE_OPERAND(index, 0) : index) : next;
     for (int64_t last = is_range ? tree_to_shwi(TREE_OPERAND(index, 1)) : next; next <= last;
          next++) {
-      part.value = next * int_size_in_bytes(TREE_TYPE(TREE_TYPE(constructor))) * BITS_PER_UNIT;
+      part.value = next * int_size_in_bytes(TREE_TYPE(type)) * BITS_PER_UNIT;
       parts.push_back(add(part));
     }
   }

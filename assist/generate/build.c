@@ -62,8 +62,13 @@ GPtrArray *unit_command(const struct bench *bench) {
       g_ptr_array_remove_index(command, w);
   /* As a whole program, the unit cannot replace a function that the C library or CUnit calls. */
   add_words(command, "-w", "-fwhole-program", "-fno-lto", "-fno-common", "-fno-data-sections",
-            "-fno-strict-aliasing", "-fno-sanitize=all", "-fno-profile-arcs", "-fno-test-coverage",
-            "-U_FORTIFY_SOURCE", NULL);
+            "-fno-strict-aliasing", "-fno-profile-arcs", "-fno-test-coverage", "-U_FORTIFY_SOURCE",
+            NULL);
+  /* UBSan reorders operands, so without it a unit that had it would be a variant. Traps need no
+     library. */
+  add_words(command, "-fno-sanitize=address,kernel-address,hwaddress,thread",
+            "-fno-sanitize=pointer-compare,pointer-subtract", "-fsanitize-undefined-trap-on-error",
+            NULL);
   if (!bench->generation->runner)
     add_words(command, "-fPIE", NULL);
   return command;
@@ -124,17 +129,6 @@ static const char *obstacle_of(const struct goal *goal) {
   return NULL;
 }
 
-/* Functions with the same tokens have the same fingerprint, so the name decides too. */
-static uint32_t find_function(const struct program *program, const struct function *listed) {
-  for (uint32_t f = 0; f < program->functions_count; f++) {
-    const struct program_function *function = &program->functions[f];
-    if (memcmp(&function->fingerprint, &listed->fingerprint, FINGERPRINT_SIZE) == 0 &&
-        strcmp(program_text(program, program->symbols[function->symbol].name), listed->name) == 0)
-      return f;
-  }
-  return NONE;
-}
-
 bool bench_export(struct bench *bench, GError **error) {
   if (strpbrk(bench->origin->sources[0], "\"\n"))
     return fail(error, "#include cannot name a path with a quote or a line break");
@@ -146,7 +140,7 @@ bool bench_export(struct bench *bench, GError **error) {
   bench->program = program_of_unit(bench->origin, error);
   for (unsigned g = 0; bench->program && g < bench->goals->len; g++) {
     struct goal *goal = bench->goals->pdata[g];
-    goal->function = find_function(bench->program, goal->copy->function);
+    goal->function = program_find_function(bench->program, goal->copy->function);
     const char *obstacle = goal->function == NONE ? "a function without code" : obstacle_of(goal);
     if (obstacle) {
       goal_note(goal, (struct place){0}, "not supported: %s", obstacle);
@@ -234,7 +228,8 @@ static bool compile_harness(struct bench *bench, GError **error) {
   g_autofree char *object = g_build_filename(bench->folder, "unit.o", NULL);
   g_autofree char *directory = compile_directory(bench->origin);
   g_autoptr(GPtrArray) command = unit_command(bench);
-  add_words(command, "-g1", "-fsanitize=undefined,float-cast-overflow", "-fsanitize-recover=all",
+  add_words(command, "-g1", "-fno-sanitize=all", "-fno-sanitize-undefined-trap-on-error",
+            "-fsanitize=undefined,float-cast-overflow", "-fsanitize-recover=all",
             "-fsanitize-coverage=trace-pc,trace-cmp", "-c", source, "-o", object, NULL);
   if (!bench->generation->runner)
     add_words(command, "-fsanitize=address", NULL);

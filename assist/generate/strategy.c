@@ -9,7 +9,7 @@
 /* Budgets are counts, so that a seed gives the same tests. The fork server runs about 1,000
    candidates a second, and a simulator a tenth of that. */
 enum { HOST_RATE = 1000, TARGET_RATE = 100, HOST_BATCH = 8, TARGET_BATCH = 32 };
-enum { PATIENCE = 120, REPAIRS = 400, BACKSTOP_FACTOR = 6 };
+enum { PATIENCE = 120, REPAIRS = 400 };
 
 static unsigned count_undecided(const struct explorer *explorer) {
   unsigned count = 0;
@@ -123,25 +123,19 @@ static void search_symbolically(struct explorer *explorer, double seconds) {
   g_autofree bool *stubs = g_new(bool, program->symbols_count);
   for (size_t s = 0; s < program->symbols_count; s++)
     stubs[s] = is_stubbed(program, &program->symbols[s]);
-  struct search_result result = search_tests(&(struct search_request){
-      .subject = subject_of(goal),
-      .obligations = (const struct obligation *)(void *)wanted->data,
-      .obligation_count = wanted->len,
-      .is_stubbed = stubs,
-      .has_registers = !generation->runner,
-      .order = generation->order,
-      .seed = generation->seed,
-      .seconds = seconds,
-      .deadline = g_get_monotonic_time() +
-                  (gint64)(MAX(seconds, 1) * BACKSTOP_FACTOR *
-                           (generation->runner ? HOST_RATE / TARGET_RATE : 1) * G_USEC_PER_SEC),
-      .run = run_candidate,
-      .data = &(struct symbolic_run){explorer, indexes}});
+  struct search_result result = search_tests(
+      &(struct search_request){.subject = subject_of(goal),
+                               .obligations = (const struct obligation *)(void *)wanted->data,
+                               .obligation_count = wanted->len,
+                               .is_stubbed = stubs,
+                               .has_registers = !generation->runner,
+                               .order = generation->order,
+                               .seed = generation->seed,
+                               .seconds = seconds,
+                               .run = run_candidate,
+                               .data = &(struct symbolic_run){explorer, indexes}});
   if (count_undecided(explorer) > 0)
     note_unsupported(goal, result.unsupported);
-  if (result.met_deadline)
-    goal_note(goal, (struct place){0},
-              "the solver was stopped by the clock, so another run may differ");
 }
 
 static void note_registers(struct goal *goal) {

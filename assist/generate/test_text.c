@@ -1,11 +1,11 @@
 /* Writes tests. An input is assigned by name where C allows that, and else by its bits. */
 #include "assist/generate/test_text.h"
 
-#include <csv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
+#include "assist/events/csv_cell.h"
 #include "assist/generate/c_text.h"
 #include "assist/generate/mutation.h"
 #include "model/printable.h"
@@ -361,15 +361,15 @@ void append_inputs(GString *text, const struct goal *goal, const struct test_cas
 }
 
 /* A spreadsheet would take a cell that starts like a formula for one, unless it is a number. */
+/* A negative number is no formula, and stays a number. */
 static void append_cell(GString *table, const char *cell, char end) {
   char *rest;
   g_ascii_strtod(cell, &rest);
   g_autofree char *shown = printable(cell);
-  g_autofree char *safe = g_strconcat(*rest && strchr("=+-@", *cell) ? "'" : "", shown, NULL);
-  size_t start = table->len, size = csv_write(NULL, 0, safe, strlen(safe));
-  g_string_set_size(table, start + size);
-  csv_write(table->str + start, size, safe, strlen(safe));
-  g_string_append_c(table, end);
+  if (*rest)
+    append_csv_cell(table, shown, end);
+  else
+    g_string_append_printf(table, "%s%c", shown, end);
 }
 
 static void append_row(GString *table, const struct writer *w, const char *start, const char *role,

@@ -66,9 +66,13 @@ struct program *program_of_unit(const struct origin *origin, GError **error) {
   return program;
 }
 
+/* Functions with the same tokens have the same fingerprint, so the name decides too. */
 uint32_t program_find_function(const struct program *program, const struct function *function) {
-  for (uint32_t f = 0; f < program->functions_count; f++)
-    if (memcmp(&program->functions[f].fingerprint, &function->fingerprint, FINGERPRINT_SIZE) == 0)
+  for (uint32_t f = 0; f < program->functions_count; f++) {
+    const struct program_function *other = &program->functions[f];
+    if (memcmp(&other->fingerprint, &function->fingerprint, FINGERPRINT_SIZE) == 0 &&
+        strcmp(program_text(program, program->symbols[other->symbol].name), function->name) == 0)
       return f;
+  }
   return NONE;
 }

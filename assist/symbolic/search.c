@@ -49,15 +49,12 @@ static void free_path(void *data) {
   g_free(path);
 }
 
-static bool is_over(struct search *search) {
+static bool is_over(const struct search *search) {
   const struct search_request *request = search->request;
   const struct formulas *pool = search->inputs->pool;
-  if (search->progress->open_count == 0 ||
-      (double)pool->work > request->seconds * WORK_PER_SECOND ||
-      g_hash_table_size(pool->all) > MOST_FORMULAS)
-    return true;
-  search->result.met_deadline |= request->deadline && g_get_monotonic_time() > request->deadline;
-  return search->result.met_deadline;
+  return search->progress->open_count == 0 ||
+         (double)pool->work > request->seconds * WORK_PER_SECOND ||
+         g_hash_table_size(pool->all) > MOST_FORMULAS;
 }
 
 /* Gives the inputs the values of a path, or for NULL their usual ones. */

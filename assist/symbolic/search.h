@@ -30,8 +30,7 @@ struct search_request {
 
   enum search_order order;
   uint32_t seed;
-  double seconds;  /* turned into a count of steps, so that a seed always gives the same tests */
-  gint64 deadline; /* a backstop in g_get_monotonic_time, or 0 */
+  double seconds; /* turned into a count of steps, so that a seed always gives the same tests */
 
   candidate_runner *run;
   void *data;
@@ -39,7 +38,6 @@ struct search_request {
 
 struct search_result {
   uint32_t paths, queries, candidates;
-  bool met_deadline;              /* so another search may go differently */
   struct unsupported unsupported; /* the first that was met */
 };
 

@@ -6,8 +6,8 @@
 
 /* In units of the pool's work, which take about 20 ns. */
 enum { WORK_OF_QUERY = 25000, WORK_OF_RESOURCE = 30 };
-/* Some of Z3's steps do not count resources. */
-enum { BACKSTOP_MILLISECONDS = 5000 };
+/* Some of Z3's steps do not count resources. This only ends a hang: load must not reach it. */
+enum { BACKSTOP_MILLISECONDS = 60000 };
 
 struct solver {
   struct formulas *pool;

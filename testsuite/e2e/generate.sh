@@ -20,7 +20,7 @@ assert_figures report.json debounce mcdc=2/3
 assert_figures report.json "" function=9/9
 assert_file precious
 assert_no_file made
-assert_contains "$(<suite/tests.csv)" '"input","battery","12345"'
+assert_contains "$(<suite/tests.csv)" 'input,battery,12345'
 
 # The same seed gives the same suite on any number of cores, and its own runs hide no gap.
 cp -r suite ../first

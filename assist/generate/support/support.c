@@ -86,9 +86,36 @@ void gen_restore_state(const char *copy) {
 
 #else
 
+#include <ctype.h>
+#include <errno.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+/* What newlib's headers expect of the C library, for a unit that is built with them on the host. */
+enum { REENT_WORDS = 1024, CHARACTERS = 256 };
+static gen_bits reent[REENT_WORDS];
+void *gen_impure_pointer __asm__("_impure_ptr") __attribute__((weak)) = reent;
+unsigned char gen_classes[1 + CHARACTERS] __asm__("_ctype_") __attribute__((weak));
+int *gen_errno(void) __asm__("__errno") __attribute__((weak));
+
+int *gen_errno(void) { return &errno; }
+
+/* The bits are those of newlib's <ctype.h>, and the table starts with EOF. */
+__attribute__((constructor)) static void classify_characters(void) {
+  for (int c = 0; c < CHARACTERS; c++) {
+    const int classes[] = {isupper(c),
+                           islower(c),
+                           isdigit(c),
+                           isspace(c),
+                           ispunct(c),
+                           iscntrl(c),
+                           isxdigit(c) && !isdigit(c),
+                           c == ' '};
+    for (unsigned bit = 0; bit < sizeof classes / sizeof *classes; bit++)
+      gen_put(&gen_classes[1 + c], bit, 1, classes[bit] != 0);
+  }
+}
 
 /* A page that is taken stays as it is: several registers share one. */
 void gen_map(gen_bits address, gen_bits size) {
