@@ -161,7 +161,8 @@ static void work_on(void *item, void *data) {
 
 static void run_stage(const struct generation *generation, struct stage stage) {
   const GPtrArray *items = stage.is_for_goals ? generation->goals : generation->benches;
-  g_autoptr(StepProgress) progress = stage.progress = step_begin(stage.name, items->len);
+  g_autoptr(StepProgress) progress = step_begin(stage.name, items->len);
+  stage.progress = progress;
   GThreadPool *pool = g_thread_pool_new(work_on, &stage, generation->jobs, false, NULL);
   for (unsigned i = 0; i < items->len; i++)
     g_thread_pool_push(pool, items->pdata[i], NULL);
