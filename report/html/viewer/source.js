@@ -198,8 +198,10 @@ class SourceView {
     this.listing.setAttribute('aria-activedescendant', `line-${number}`);
     fill(this.inspector, inspect(this, this.page.lines.get(number)));
     // Browsers limit how often the address may change, and a held key would exceed that.
+    // An address that changed meanwhile names the next view, and stays.
+    const shown = location.hash;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.element.isConnected && amendRoute({line: number}), 150);
+    this.timer = setTimeout(() => location.hash === shown && amendRoute({line: number}), 150);
   }
 
   /** Goes to the nearest line in the direction that passes the test, on any page of the file. */
