@@ -1,13 +1,13 @@
 /* Builds a unit again inside a file that includes it, so that tests can name what is static. */
 #include "assist/generate/build.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "assist/generate/c_text.h"
 #include "assist/program/compile.h"
 #include "model/sidecar.h"
+#include "report/folders.h"
 
 #define SUPPORT_FILES(X)                                                                           \
   X(generated, h, true)                                                                            \
@@ -36,16 +36,10 @@ void add_words(GPtrArray *command, ...) {
 
 bool write_file(const char *folder, const char *name, const char *text, GError **error) {
   g_autofree char *path = g_build_filename(folder, name, NULL);
-  if (g_mkdir_with_parents(folder, 0777) != 0)
-    return fail(error, "cannot make %s: %s", folder, g_strerror(errno));
+  if (!make_folder(folder, error))
+    return false;
   (void)remove(path); /* with no old file to replace, GLib does not wait for the disk */
   return g_file_set_contents(path, text, -1, error);
-}
-
-char *structcov_path(void) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-  return g_build_filename(folder, "structcov", NULL);
 }
 
 char *wrapper_text(const struct bench *bench, const char *header) {

@@ -29,9 +29,6 @@ void end_link_command(GPtrArray *command, const struct bench *bench);
 /* Returns the runner's words for an image. */
 GPtrArray *runner_command(const struct generation *generation, const char *image);
 
-/* Returns the path of the structcov command beside this program. */
-char *structcov_path(void);
-
 /* Makes the folder if need be. */
 bool write_file(const char *folder, const char *name, const char *text, GError **error);
 
