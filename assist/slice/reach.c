@@ -23,14 +23,13 @@ static void follow(struct search *search, uint32_t node) {
   enum phase phase = search->phases[node];
   for (uint32_t d = search->nodes[node].first; d < search->nodes[node + 1].first; d++) {
     struct dependence next = search->dependences[d];
-    if (next.kind == DEPENDENCE_SHARED)
+    bool climbs = next.kind == search->climbing;
+    if (next.kind == DEPENDENCE_SHARED || (climbs && phase == MAY_CLIMB))
       reach(search, next.on, MAY_CLIMB);
     else if (next.kind == DEPENDENCE_LOCAL)
       reach(search, next.on, phase);
-    else if (next.kind != search->climbing)
+    else if (!climbs)
       reach(search, next.on, MAY_DESCEND);
-    else if (phase == MAY_CLIMB)
-      reach(search, next.on, MAY_CLIMB);
   }
 }
 

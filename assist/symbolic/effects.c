@@ -200,10 +200,10 @@ static bool writes_memory(const struct program *program, const struct program_st
 void run_opaque_call(struct activation *a, const struct program_statement *call) {
   const struct program *program = a->unfolding->program;
   uint32_t callee = callee_of(program, call);
-  const struct program_symbol *symbol = callee == NONE ? NULL : &program->symbols[callee];
   struct operand operands[3] = {0};
   formula result = NULL;
-  if (symbol && call->result != NONE) {
+  if (callee != NONE && call->result != NONE) {
+    const struct program_symbol *symbol = &program->symbols[callee];
     uint32_t type = program->expressions[call->result].type;
     if (symbol->is_built_in && read_operands(a, call, 1, operands))
       result =
@@ -215,7 +215,7 @@ void run_opaque_call(struct activation *a, const struct program_statement *call)
   if (writes_memory(program, call))
     a->state.memory = history_forget(a->unfolding->histories, a->state.memory);
   assign_in(a, call->result, result);
-  if (symbol && symbol->never_returns)
+  if (callee != NONE && program->symbols[callee].never_returns)
     a->state.guard = NULL;
 }
 

@@ -134,7 +134,7 @@ static formula byte_offset(struct histories *all, const struct region *region) {
 formula region_address(struct histories *all, const struct region *region) {
   formula start = region->pointer;
   if (!start) {
-    struct answer wanted = {.region = {region->symbol, region->frame}};
+    struct answer wanted = {.region = {.symbol = region->symbol, .frame = region->frame}};
     struct answer *known = g_hash_table_lookup(all->addresses, &wanted);
     if (!known) {
       wanted.value = f_variable(all->pool, all->pointer_width);
