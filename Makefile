@@ -46,6 +46,7 @@ include testsuite/self/rules.mk
 .PRECIOUS: $(BUILD)/%-packages.checked
 $(BUILD)/%-packages.checked: scripts/packages.txt
 	@TARGET_CC='$(TARGET_CC)' scripts/packages check $*
+	@test -n '$(TARGET_MACHINE)' || { echo 'cannot run $(TARGET_CC); install it, or set TARGET_CC' >&2; false; }
 	@mkdir -p $(@D) && touch $@
 
 # What was built for one compiler is built again for another.

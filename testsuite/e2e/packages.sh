@@ -25,3 +25,6 @@ assert_status 2 env -u MAKEFLAGS PKG_CONFIG_LIBDIR="$PWD" PKG_CONFIG_PATH= \
   make -C "$ROOT" BUILD="$PWD/build"
 assert_contains "$STDERR" "libglib2.0-dev libxml2-dev libjansson-dev"
 assert_lacks "$STDERR" "No such file"
+
+assert_status 2 env -u MAKEFLAGS make -C "$ROOT" BUILD="$PWD/build" TARGET_CC=structcov-no-such-gcc
+assert_contains "$STDERR" "cannot run structcov-no-such-gcc"
