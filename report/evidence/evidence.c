@@ -37,7 +37,7 @@ static bool choose_profiles(GArray *profiles, const struct settings *settings, G
 }
 
 static GString *make_document(const struct project *project, const struct figures *figures,
-                              GError **error) {
+                              bool is_full, GError **error) {
   g_autoptr(GArray) profiles = g_array_new(false, false, sizeof(struct profile));
   g_autofree char *folder = g_path_get_basename(project->settings->folder);
   struct evidence evidence = {.project = project,
@@ -45,7 +45,7 @@ static GString *make_document(const struct project *project, const struct figure
                               .profiles = profiles,
                               .title = evidence_options.title ? evidence_options.title : folder,
                               .is_brief = evidence_options.is_brief,
-                              .is_full = evidence_options.is_full};
+                              .is_full = is_full};
   g_autoptr(GString) document = g_string_new(NULL);
   bool is_made =
       gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&
@@ -55,7 +55,7 @@ static GString *make_document(const struct project *project, const struct figure
 
 bool evidence_write_xml(const char *destination, const struct project *project,
                         const struct figures *figures, GError **error) {
-  g_autoptr(GString) document = make_document(project, figures, error);
+  g_autoptr(GString) document = make_document(project, figures, true, error);
   return document && output_write(destination, document->str, document->len, error);
 }
 
@@ -89,7 +89,7 @@ bool evidence_write_page(const char *destination, const struct project *project,
                 destination);
   if (twin && !may_replace(twin, error))
     return false;
-  g_autoptr(GString) document = make_document(project, figures, error);
+  g_autoptr(GString) document = make_document(project, figures, evidence_options.is_full, error);
   g_autofree char *page = document ? evidence_render(document->str, document->len, error) : NULL;
   return page && (!twin || output_write(twin, document->str, document->len, error)) &&
          output_write(destination, page, strlen(page), error);

@@ -115,7 +115,7 @@
     <xsl:for-each select="gaps/unlisted">
       <xsl:if test="position() > 1">, </xsl:if><xsl:value-of select="concat(@criterion, ' (', @count, ')')"/>
     </xsl:for-each>
-    <xsl:text>. The format evidence-xml with --full lists them all.</xsl:text>
+    <xsl:text>. The format evidence-xml lists them all.</xsl:text>
   </xsl:template>
 
   <xsl:template name="front">

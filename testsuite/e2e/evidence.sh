@@ -126,8 +126,7 @@ assert_xml 0 'count(//gaps//obligation[@criteria="all-du-paths"])'
 assert_xml true 'count(//gaps//obligation[contains(@criteria, "all-uses")]) =
   //results/criterion[@name="all-uses"]/@open'
 assert_page true 'contains(//p[@id="unlisted"], "all-du-paths (")'
-structcov report --format=evidence-xml --asil D 2>/dev/null | assert_same_files evidence.xml -
-structcov report --format=evidence-xml --asil D --full -o evidence.xml 2>/dev/null
+structcov report --format=evidence-xml --asil D -o evidence.xml 2>/dev/null
 assert_xml true 'count(//gaps//obligation[@criteria="all-du-paths"]) > 10000'
 
 # The first page tells of sidetrips, and the manifest has the proposals.
