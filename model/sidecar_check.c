@@ -110,6 +110,15 @@ static bool inferences_are_valid(const struct inference *inferences, uint32_t co
   return true;
 }
 
+static bool routes_are_valid(const struct function *function) {
+  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
+    for (uint32_t r = 0; r < function->route_counts[kind]; r++)
+      if (function->routes[kind][r].node >= function->node_count ||
+          !tours_are_valid(function, &function->routes[kind][r].tour, 1))
+        return false;
+  return true;
+}
+
 /* Returns what is wrong, or NULL. */
 static const char *faulty_part(const struct unit *unit, const struct function *function) {
   if (function->name[0] == '\0')
@@ -131,11 +140,8 @@ static const char *faulty_part(const struct unit *unit, const struct function *f
   for (uint32_t v = 0; v < function->variable_count; v++)
     if (!variable_is_valid(function, &function->variables[v]))
       return "variable";
-  for (enum route_kind kind = 0; kind < ROUTE_KINDS; kind++)
-    for (uint32_t r = 0; r < function->route_counts[kind]; r++)
-      if (function->routes[kind][r].node >= function->node_count ||
-          !tours_are_valid(function, &function->routes[kind][r].tour, 1))
-        return "path";
+  if (!routes_are_valid(function))
+    return "path";
   for (uint32_t g = 0; g < function->global_count; g++)
     if (!set_is_valid(unit, function->globals[g].set, TAG_SIZE))
       return "global";

@@ -75,9 +75,10 @@ static struct document *join(struct document *parts, unsigned count) {
 static bool is_sound(struct document *document) {
   if (document->fault)
     return false;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): without a fault, all of it was read. */
+  const uint64_t *parts = (void *)document->function_checksums->data;
   g_autofree char *checksum =
-      g_strdup_printf("%0*" PRIx64, CHECKSUM_DIGITS,
-                      unit_checksum(document->unit, (void *)document->function_checksums->data));
+      g_strdup_printf("%0*" PRIx64, CHECKSUM_DIGITS, unit_checksum(document->unit, parts));
   document->fault = g_strcmp0(checksum, document->checksum) != 0
                         ? g_strdup("its content does not match its checksum")
                         : unit_find_fault(document->unit);

@@ -57,4 +57,4 @@ $(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime
 
 include runtime/events/rules.mk
 
-tidy/examples/firmware/%: TIDY_FLAGS += -Iruntime
+tidy/examples/%: TIDY_FLAGS += -Iruntime

@@ -115,7 +115,6 @@ static uint64_t compute(const struct formula *f, uint64_t a, uint64_t b) {
 }
 
 uint64_t f_evaluate(struct formulas *pool, formula f) {
-  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a kind fixes the number of operands. */
   if (f->kind <= F_VARIABLE || f->epoch == pool->epoch)
     return f->value;
   pool->work++;

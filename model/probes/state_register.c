@@ -151,6 +151,7 @@ static void number_states(struct state_register *self) {
   g_autofree bool *is_renumbered = g_new0(bool, graph->node_count);
   for (uint32_t n = 0; n < graph->node_count; n++) {
     const GArray *distinct = self->distinct[n];
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every node was given an array. */
     if (distinct->len > 1 && number_by_adding(self, n))
       continue;
     is_renumbered[n] = distinct->len > 1;
