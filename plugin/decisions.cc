@@ -113,6 +113,7 @@ int gimplify_expression(tree *expression, gimple_seq *before, gimple_seq *after)
   }
   *expression = as_conditional(*expression);
   bool is_negated = false;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): GCC gimplifies no null tree. */
   if (TREE_CODE(*expression) == COND_EXPR)
     if (tree call = tested_decision(COND_EXPR_COND(*expression), is_negated))
       expand_test(*expression, call, is_negated);

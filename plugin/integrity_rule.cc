@@ -145,6 +145,7 @@ tree bound_rule::base_of(const watched_place &watched) const {
 tree bound_rule::value_at(const watched_place &watched) const {
   if (!watched.pointer && is_gimple_reg(watched.variable))
     return watched.variable;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a name in a rule has a place. */
   const model::program_type &described = m_trees.types[watched.place->type];
   uint64_t width = width_of(described, *watched.place), bit = watched.place->bit % BITS_PER_UNIT;
   tree type = described.kind != model::TYPE_KIND_FLOAT
