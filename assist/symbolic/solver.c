@@ -104,9 +104,12 @@ static Z3_ast translate_operation(Z3_context z3, formula f) {
 }
 
 static Z3_ast translate_anew(Z3_context z3, formula f) {
+  /* A copy, or the analyser takes the end of this loop for a missing operand of any kind. */
+  formula operands[3];
+  memcpy(operands, f->operands, sizeof operands);
   Z3_ast parts[3] = {NULL};
-  for (int o = 0; o < 3 && f->operands[o]; o++)
-    parts[o] = translate(z3, f->operands[o]);
+  for (int o = 0; o < 3 && operands[o]; o++)
+    parts[o] = translate(z3, operands[o]);
   if (f->kind == F_VARIABLE)
     return Z3_mk_const(z3, Z3_mk_int_symbol(z3, (int)f->number),
                        f->width == 1 ? Z3_mk_bool_sort(z3) : Z3_mk_bv_sort(z3, f->width));
