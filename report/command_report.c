@@ -67,6 +67,17 @@ static const struct format *find_format(const char *name) {
   return NULL;
 }
 
+static bool write_report(const struct format *format, const char *destination,
+                         struct project *project, const struct figures *figures, GError **error) {
+  if (format->deliver)
+    return format->deliver(destination, project, figures, error);
+  g_autoptr(GString) output = g_string_new(NULL);
+  if (format->is_export)
+    name_sources_from_repository(project);
+  format->write(output, project, figures);
+  return output_write(destination, output->str, output->len, error);
+}
+
 int command_report(int argc, char **argv) {
   g_autofree char *format_name = NULL;
   g_autofree char *destination = NULL;
@@ -112,16 +123,7 @@ int command_report(int argc, char **argv) {
   if (format->write != format_text || destination)
     print_caveats(project);
   g_autofree struct figures *figures = figures_count(project, project->hits);
-  if (format->deliver)
-    return format->deliver(destination, project, figures, &error) ? STATUS_SUCCESS
-                                                                  : print_error(error);
-  if (is_html)
-    return html_report_write(destination, project, figures, paths, &error) ? STATUS_SUCCESS
-                                                                           : print_error(error);
-  g_autoptr(GString) output = g_string_new(NULL);
-  if (format->is_export)
-    name_sources_from_repository(project);
-  format->write(output, project, figures);
-  return output_write(destination, output->str, output->len, &error) ? STATUS_SUCCESS
-                                                                     : print_error(error);
+  bool is_written = is_html ? html_report_write(destination, project, figures, paths, &error)
+                            : write_report(format, destination, project, figures, &error);
+  return is_written ? STATUS_SUCCESS : print_error(error);
 }
