@@ -188,9 +188,9 @@ static void grow(GString *text, GRand *random, char kind, int depth) {
       "switch (E) { case 0: S case 2 ... 3: S break; default: S }",
       "do { S } while (++n < 3 && C);"};
   const char *const *forms = kind == 'V' ? variables : kind == 'E' ? expressions : conditions;
-  int count = kind == 'V'   ? G_N_ELEMENTS(variables)
-              : kind == 'E' ? G_N_ELEMENTS(expressions)
-                            : G_N_ELEMENTS(conditions);
+  int count = kind == 'V'   ? (int)G_N_ELEMENTS(variables)
+              : kind == 'E' ? (int)G_N_ELEMENTS(expressions)
+                            : (int)G_N_ELEMENTS(conditions);
   if (kind == 'S') {
     forms = statements;
     count = G_N_ELEMENTS(statements);
