@@ -94,24 +94,29 @@ struct program_expression {
 
 /* Operands have the result's type, except for conversions, comparisons, shift counts and pointer
    arithmetic, whose offset is in bytes. */
+/* clang-format off */
 #define PROGRAM_OPERATORS(X)                                                                       \
-  X(CONVERT, NOP_EXPR)                                                                             \
-  X(TO_FLOAT, FLOAT_EXPR)                                                                          \
-  X(TO_INTEGER, FIX_TRUNC_EXPR) X(NEGATE, NEGATE_EXPR) X(COMPLEMENT, BIT_NOT_EXPR)                 \
-      X(ABS, ABS_EXPR) X(ABS_UNSIGNED, ABSU_EXPR) X(ADD, PLUS_EXPR) X(SUBTRACT, MINUS_EXPR)        \
-          X(MULTIPLY, MULT_EXPR) X(DIVIDE, TRUNC_DIV_EXPR) X(DIVIDE_EXACT, EXACT_DIV_EXPR)         \
-              X(DIVIDE_FLOAT, RDIV_EXPR) X(REMAINDER, TRUNC_MOD_EXPR)                              \
-                  X(POINTER_ADD, POINTER_PLUS_EXPR) X(POINTER_SUBTRACT, POINTER_DIFF_EXPR)         \
-                      X(AND, BIT_AND_EXPR) X(OR, BIT_IOR_EXPR) X(XOR, BIT_XOR_EXPR)                \
-                          X(SHIFT_LEFT, LSHIFT_EXPR) X(SHIFT_RIGHT, RSHIFT_EXPR)                   \
-                              X(ROTATE_LEFT, LROTATE_EXPR) X(ROTATE_RIGHT, RROTATE_EXPR)           \
-                                  X(MIN, MIN_EXPR) X(MAX, MAX_EXPR) X(EQ, EQ_EXPR) X(NE, NE_EXPR)  \
-                                      X(LT, LT_EXPR) X(LE, LE_EXPR) X(GT, GT_EXPR) X(GE, GE_EXPR)  \
-                                          X(ORDERED, ORDERED_EXPR) X(UNORDERED, UNORDERED_EXPR)    \
-                                              X(UNEQ, UNEQ_EXPR) X(LTGT, LTGT_EXPR)                \
-                                                  X(UNLT, UNLT_EXPR) X(UNLE, UNLE_EXPR)            \
-                                                      X(UNGT, UNGT_EXPR) X(UNGE, UNGE_EXPR)        \
-                                                          X(SELECT, COND_EXPR)
+  X(CONVERT, NOP_EXPR) X(TO_FLOAT, FLOAT_EXPR)                                                     \
+  X(TO_INTEGER, FIX_TRUNC_EXPR) X(NEGATE, NEGATE_EXPR)                                             \
+  X(COMPLEMENT, BIT_NOT_EXPR) X(ABS, ABS_EXPR)                                                     \
+  X(ABS_UNSIGNED, ABSU_EXPR) X(ADD, PLUS_EXPR)                                                     \
+  X(SUBTRACT, MINUS_EXPR) X(MULTIPLY, MULT_EXPR)                                                   \
+  X(DIVIDE, TRUNC_DIV_EXPR) X(DIVIDE_EXACT, EXACT_DIV_EXPR)                                        \
+  X(DIVIDE_FLOAT, RDIV_EXPR) X(REMAINDER, TRUNC_MOD_EXPR)                                          \
+  X(POINTER_ADD, POINTER_PLUS_EXPR) X(POINTER_SUBTRACT, POINTER_DIFF_EXPR)                         \
+  X(AND, BIT_AND_EXPR) X(OR, BIT_IOR_EXPR)                                                         \
+  X(XOR, BIT_XOR_EXPR) X(SHIFT_LEFT, LSHIFT_EXPR)                                                  \
+  X(SHIFT_RIGHT, RSHIFT_EXPR) X(ROTATE_LEFT, LROTATE_EXPR)                                         \
+  X(ROTATE_RIGHT, RROTATE_EXPR) X(MIN, MIN_EXPR)                                                   \
+  X(MAX, MAX_EXPR) X(EQ, EQ_EXPR)                                                                  \
+  X(NE, NE_EXPR) X(LT, LT_EXPR)                                                                    \
+  X(LE, LE_EXPR) X(GT, GT_EXPR)                                                                    \
+  X(GE, GE_EXPR) X(ORDERED, ORDERED_EXPR)                                                          \
+  X(UNORDERED, UNORDERED_EXPR) X(UNEQ, UNEQ_EXPR)                                                  \
+  X(LTGT, LTGT_EXPR) X(UNLT, UNLT_EXPR)                                                            \
+  X(UNLE, UNLE_EXPR) X(UNGT, UNGT_EXPR)                                                            \
+  X(UNGE, UNGE_EXPR) X(SELECT, COND_EXPR)
+/* clang-format on */
 
 enum program_operator {
   OPERATOR_COPY,
@@ -167,15 +172,20 @@ struct program_target {
   bool has_loose_floats;     /* -ffinite-math-only or -funsafe-math-optimizations */
 };
 
+/* clang-format off */
 #define PROGRAM_ARRAYS(X)                                                                          \
   X(struct program_target, target)                                                                 \
   X(char, text)                                                                                    \
   X(text_id, sources) /* paths, by place.source */                                                 \
-      X(struct program_type, types) X(struct program_member, members)                              \
-          X(struct program_symbol, symbols) X(struct program_expression, expressions)              \
-              X(uint32_t, operands) /* expressions */                                              \
-      X(struct program_jump, jumps) X(struct program_statement, statements)                        \
-          X(struct program_function, functions)
+  X(struct program_type, types)                                                                    \
+  X(struct program_member, members)                                                                \
+  X(struct program_symbol, symbols)                                                                \
+  X(struct program_expression, expressions)                                                        \
+  X(uint32_t, operands) /* expressions */                                                          \
+  X(struct program_jump, jumps)                                                                    \
+  X(struct program_statement, statements)                                                          \
+  X(struct program_function, functions)
+/* clang-format on */
 
 /* For each array, as program->types and program->types_count. */
 struct program {
