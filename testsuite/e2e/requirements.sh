@@ -30,7 +30,7 @@ trace_from() {
 trace_from clean.csv >wanted
 { printf '\xef\xbb\xbf' && sed 's/$/\r/' clean.csv; } >windows.csv
 tr '\n' '\r' <clean.csv >mac.csv
-{ printf '"Brake, issue 2\n,,\n' && sed 's/$/,,\n,,/' clean.csv; } >titled.csv
+{ printf '"Brake, revision B\n,,\n' && sed 's/$/,,\n,,/' clean.csv; } >titled.csv
 sed -E 's/^([^,]*),("[^"]*"|[^,]*),/\1;\2;/; 1s/.*/REQ. ID;text;TEST CASE(S)/' clean.csv >semicolons.csv
 tr ';' '\t' <semicolons.csv | iconv -t UTF-16 >unicode.csv
 sed 's/parked/ PARKED\xc2\xa0/; s/skidding, /Skidding\n/' clean.csv >typed.csv
