@@ -5,7 +5,7 @@
 
 require jq
 
-cat >shared.h <<'EOF'
+cat >common.h <<'EOF'
 static inline int both(int a, int b) {
   if (a && b)
     return a;
@@ -15,14 +15,14 @@ static inline int scaled(int a) { return a * SCALE; }
 EOF
 cat >one.c <<'EOF'
 #define SCALE 1
-#include "shared.h"
+#include "common.h"
 int two(void);
 int main(void) { return !both(1, 1) + scaled(0) + two(); }
 EOF
 mkdir src
 cat >src/two.c <<'EOF'
 #define SCALE 2
-#include "../shared.h"
+#include "../common.h"
 int two(void) { return both(0, 0) + both(1, 0); }
 EOF
 
