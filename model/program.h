@@ -164,6 +164,14 @@ struct program_function {
   text_id irregular; /* a construct whose control flow the statements do not show, if any */
 };
 
+/* A second name for a variable or function, by the attribute alias or weakref, or #pragma weak. */
+struct program_alias {
+  uint32_t symbol;
+  uint32_t target;     /* a symbol, or NONE if the unit has none with that name */
+  text_id target_name; /* as the linker spells it */
+  bool is_indirect;    /* an ifunc: it names the function that the target returns */
+};
+
 struct program_target {
   uint32_t pointer_size;
   bool is_big_endian;
@@ -184,7 +192,8 @@ struct program_target {
   X(uint32_t, operands) /* expressions */                                                          \
   X(struct program_jump, jumps)                                                                    \
   X(struct program_statement, statements)                                                          \
-  X(struct program_function, functions)
+  X(struct program_function, functions)                                                            \
+  X(struct program_alias, aliases)
 /* clang-format on */
 
 /* For each array, as program->types and program->types_count. */

@@ -241,6 +241,19 @@ void function_exporter::add(const model::fingerprint &fingerprint) {
   functions.push_back({symbol, parameters, code, fingerprint, trees->text_of(m_irregular)});
 }
 
+/* GCC has yet to enter them in its symbol table. */
+std::vector<model::program_alias> list_aliases() {
+  std::vector<model::program_alias> aliases;
+  for (unsigned a = 0; a < vec_safe_length(alias_pairs); a++) {
+    auto [alias, name] = (*alias_pairs)[a];
+    symtab_node *target = symtab_node::get_for_asmname(name);
+    aliases.push_back({trees->symbol_of(alias), target ? trees->symbol_of(target->decl) : none,
+                       trees->text_of(IDENTIFIER_POINTER(name)),
+                       lookup_attribute("ifunc", DECL_ATTRIBUTES(alias)) != NULL_TREE});
+  }
+  return aliases;
+}
+
 /* A system header's inline functions come in only when something uses them. */
 void add_unmeasured_functions() {
   symtab_node *node;
@@ -269,6 +282,7 @@ void export_function(tree function, const model::fingerprint &fingerprint) {
 void finish_export(const char *path) {
   if (!trees)
     trees = new tree_exporter;
+  std::vector<model::program_alias> aliases = list_aliases();
   add_unmeasured_functions();
   std::vector<model::text_id> sources;
   for (const char *source : source_paths())

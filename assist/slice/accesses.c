@@ -72,9 +72,8 @@ void add_object_events(struct building *building, uint32_t object, struct event 
   }
 }
 
-void add_mention(struct building *building, uint32_t object, struct span at, uint32_t backward,
-                 uint32_t forward) {
-  const char *name = OBJECT(building->code, object)->name;
+void add_mention(struct building *building, uint32_t object, const char *name, struct span at,
+                 uint32_t backward, uint32_t forward) {
   if (*name && at.first_line != 0)
     append(building->mentions, &(struct mention){at, text_of(building, name), backward, forward,
                                                  node_in(building, &building->all_writes[object])});
@@ -117,8 +116,8 @@ static uint32_t node_of_access(struct building *building, const struct access *a
     depend(builder, start, node + ROUTINE(building->code, building->routine)->actions.count,
            DEPENDENCE_LOCAL);
   }
-  add_mention(building, access->object, NODE(builder, node)->at, start,
-              access->mode == ACCESS_NAME ? node : own);
+  add_mention(building, access->object, access->name ? access->name : object->name,
+              NODE(builder, node)->at, start, access->mode == ACCESS_NAME ? node : own);
   return own;
 }
 

@@ -89,7 +89,7 @@ static void add_formal_ins(struct building *building, const struct routine *rout
     const struct object *object = OBJECT(code, parameter);
     NODE(builder, in)->at = routine->at;
     depend(builder, in, entry, DEPENDENCE_LOCAL);
-    add_mention(building, parameter, routine->at, in, in);
+    add_mention(building, parameter, object->name, routine->at, in, in);
     note_write(building, object->cells.first, in);
     add_port(building, PORT_INPUT, building->routine, in, *object->name ? object->name : "...");
     add_object_events(building, parameter, (struct event){0, 0, in++, ACCESS_WRITE});
@@ -175,7 +175,7 @@ static void add_initial_values(struct building *building) {
     if (object->at.first_line == 0 || object->is_function)
       continue;
     uint32_t node = add_node(&building->builder, object->at);
-    add_mention(building, o, object->at, node, node);
+    add_mention(building, o, object->name, object->at, node, node);
     FOR_ITEMS(c, object->cells)
     join_hub(building, node, hub_of(building, c), true);
   }

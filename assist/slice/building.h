@@ -27,8 +27,8 @@ void add_cell_port(struct building *building, enum port_kind kind, uint32_t func
                    uint32_t cell);
 
 /* Records where the source names an object, and the nodes at which slices from there begin. */
-void add_mention(struct building *building, uint32_t object, struct span at, uint32_t backward,
-                 uint32_t forward);
+void add_mention(struct building *building, uint32_t object, const char *name, struct span at,
+                 uint32_t backward, uint32_t forward);
 
 /* Counts the node among the writes of the cell's object, if that has a name. */
 void note_write(struct building *building, uint32_t cell, uint32_t node);

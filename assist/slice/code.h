@@ -42,6 +42,7 @@ enum access_mode {
 };
 
 struct access {
+  const char *name; /* the one that the source has here, which may be an alias; or NULL */
   uint32_t object;
   bool is_indirect; /* it is of what the object points to */
   bool is_volatile;

@@ -10,7 +10,7 @@
 #include "report/parallel.h"
 
 /* Raise it with every change to what the graph holds. */
-#define GRAPH_VERSION "structcov " STRUCTCOV_VERSION " dependence graph 1"
+#define GRAPH_VERSION "structcov " STRUCTCOV_VERSION " dependence graph 2"
 
 GPtrArray *numbered_files(const struct project *project) {
   GPtrArray *files = g_ptr_array_new();
@@ -51,9 +51,9 @@ static GVariant *build_storage(const struct project *project, const struct graph
                         GUINT_TO_POINTER(f + 1));
   unsigned count = project->units->len;
   g_autofree struct exported_unit *units = g_new0(struct exported_unit, count);
-  bool is_ready =
-      parallel_for(count, export_one, &(struct exporting){project, units, numbers}, error) &&
-      (!options->assumptions || apply_assumptions(project, units, options, error));
+  bool is_ready = parallel_step("compiling units", count, export_one,
+                                &(struct exporting){project, units, numbers}, error) &&
+                  (!options->assumptions || apply_assumptions(project, units, options, error));
   GVariant *storage = is_ready ? graph_build(units, count, options) : NULL;
   for (unsigned u = 0; u < count; u++) {
     if (units[u].program && units[u].program->storage)

@@ -263,6 +263,7 @@ struct code *code_lower(const struct exported_unit *units, unsigned count,
     lowerings[u] = (struct lowering){.code = code, .unit = &units[u], .program = units[u].program};
     declare_unit(&lowerings[u]);
   }
+  link_aliases(lowerings, count);
   uint32_t routine = ROUTINE_OUTSIDE + 1;
   for (struct lowering *lowering = lowerings; lowering < lowerings + count; lowering++) {
     const struct program *program = lowering->program;

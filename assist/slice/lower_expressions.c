@@ -130,8 +130,11 @@ static struct location locate_plainly(struct lowering *lowering,
                                       const struct program_expression *lvalue) {
   switch (lvalue->kind) {
   case EXPRESSION_SYMBOL:
-    return (struct location){{.object = lowering->objects[lvalue->index], .bits = ENDLESS},
-                             .is_exact = true};
+    return (struct location){
+        {.name = program_text(lowering->program, lowering->program->symbols[lvalue->index].name),
+         .object = lowering->objects[lvalue->index],
+         .bits = ENDLESS},
+        .is_exact = true};
   case EXPRESSION_POINTEE:
     return locate_pointee(lowering, lvalue);
   case EXPRESSION_MEMBER:

@@ -43,6 +43,9 @@ int64_t bits_of_type(const struct program *program, uint32_t type);
 /* Gives `value` to the outside, which may then read and write all that it can reach. */
 void lower_escape(struct lowering *lowering, uint32_t value);
 
+/* Makes each alias stand for its target, once all `count` units are declared. */
+void link_aliases(struct lowering *lowerings, unsigned count);
+
 void lower_call(struct lowering *lowering, const struct program_statement *statement);
 void lower_other(struct lowering *lowering, const struct program_statement *statement);
 
