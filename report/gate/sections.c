@@ -5,6 +5,7 @@
 
 #include "model/printable.h"
 #include "model/whole_file.h"
+#include "report/patterns.h"
 #include "report/sources.h"
 
 #define MAX_KEYS 100
@@ -81,7 +82,7 @@ char *bare_value(const char *value) {
 }
 
 static bool read_heading(struct reading *reading, char *line, GError **error) {
-  g_auto(GStrv) parts = g_regex_split_simple("^\\[(.*?)\\](?: ++([#;].*))?$", line, G_REGEX_RAW, 0);
+  g_auto(GStrv) parts = pattern_split("^\\[(.*?)\\](?: ++([#;].*))?$", line);
   if (!parts[1])
     return add_setting(reading, line, error);
   if (g_strv_length(parts) > 3)

@@ -6,7 +6,6 @@
 #include "model/printable.h"
 #include "report/describe.h"
 #include "report/gate/settings.h"
-#include "report/justify/seal.h"
 #include "report/status.h"
 
 /* The justifications that were made for a function as it is now. */
@@ -87,22 +86,28 @@ static char *words_for(const struct observation *observation, const struct oblig
   return printable(words->str);
 }
 
-struct justification *justification_new(const struct project *project,
-                                        const struct observation *observation,
-                                        enum justification_rule rule,
-                                        const struct obligation *obligation) {
+struct justification *justification_sealed(const struct project *project, struct sealer sealer,
+                                           const struct obligation *obligation) {
+  const struct observation *observation = sealer.observation;
   const struct function *function = observation->function;
   const struct source_file *file = file_at(observation->source, function->at);
-  struct justification entry = {.rule = rule,
+  struct justification entry = {.rule = sealer.rule,
                                 .file = settings_relative_path(project->settings, file->path),
                                 .function = printable(function->name),
-                                .fingerprint = seal_of(observation, rule, obligation),
+                                .fingerprint = seal_of(sealer, obligation),
                                 .obligation = obligation ? obligation_identity(obligation) : NULL,
                                 .about = obligation ? words_for(observation, obligation) : NULL,
                                 .criterion = CRITERION_COUNT,
                                 .source = observation->source,
                                 .at = obligation ? obligation->at : function->at};
   return g_memdup2(&entry, sizeof entry);
+}
+
+struct justification *justification_new(const struct project *project,
+                                        const struct observation *observation,
+                                        enum justification_rule rule,
+                                        const struct obligation *obligation) {
+  return justification_sealed(project, sealer_for(observation, rule), obligation);
 }
 
 /* An entry may be tried on several variants and obligations, and keeps its best result. */
@@ -122,12 +127,13 @@ struct binding {
   enum criterion criterion;
   GHashTable *candidates; /* obligation_identity -> GPtrArray of struct justification * */
   struct bindings *bindings;
+  struct sealer singles;
 };
 
 static void bind_single(struct binding *binding, struct justification *entry,
                         const struct obligation *obligation) {
   const struct observation *observation = binding->observation;
-  g_autofree char *seal = seal_of(observation, RULE_SINGLE, obligation);
+  g_autofree char *seal = seal_of(binding->singles, obligation);
   if (!g_str_equal(seal, entry->fingerprint)) {
     settle(entry, JUSTIFICATION_STALE, observation->source, observation->function->at);
     return;
@@ -168,9 +174,9 @@ static void consider(struct binding *binding, struct justification *entry) {
     add_to_index(binding->candidates, entry->obligation, entry);
     return;
   }
-  g_autofree char *seal = seal_of(observation, entry->rule, NULL);
-  bool is_current =
-      entry->rule != RULE_SINGLE && (!entry->function || g_str_equal(seal, entry->fingerprint));
+  g_autofree char *seal =
+      entry->rule != RULE_SINGLE ? seal_of(sealer_for(observation, entry->rule), NULL) : NULL;
+  bool is_current = seal && (!entry->function || g_str_equal(seal, entry->fingerprint));
   if (is_current)
     g_ptr_array_add(binding->bindings->rules, entry);
   settle(entry, is_current ? JUSTIFICATION_COVERED : JUSTIFICATION_STALE, observation->source,
@@ -182,7 +188,8 @@ static void bind_function(const struct project *project, struct source_function 
   g_autoptr(Observation) observation = observe(source, project->hits);
   g_autoptr(GHashTable) candidates = new_index();
   struct bindings bindings = {g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
-  struct binding binding = {observation, 0, candidates, &bindings};
+  struct binding binding = {observation, 0, candidates, &bindings,
+                            sealer_for(observation, RULE_SINGLE)};
   for (unsigned e = 0; e < entries->len; e++)
     consider(&binding, entries->pdata[e]);
   for (; binding.criterion < CRITERION_COUNT; binding.criterion++)

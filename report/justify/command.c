@@ -87,7 +87,7 @@ static void offer(struct request *request, struct justification *entry,
 
 struct search {
   struct request *request;
-  const struct observation *observation;
+  struct sealer sealer;
   GHashTable *seen; /* criteria share obligations */
 };
 
@@ -97,11 +97,10 @@ static void offer_gap(const struct obligation *obligation, void *data) {
   /* One that is justified already is replaced only when it is named. */
   bool is_gap = request->target.name ? obligation->status != OBLIGATION_COVERED
                                      : obligation->status > OBLIGATION_JUSTIFIED;
-  if (is_gap && target_has_obligation(&request->target, search->observation->source, obligation) &&
+  if (is_gap &&
+      target_has_obligation(&request->target, search->sealer.observation->source, obligation) &&
       g_hash_table_add(search->seen, obligation_identity(obligation)))
-    offer(request,
-          justification_new(request->project, search->observation, RULE_SINGLE, obligation),
-          obligation);
+    offer(request, justification_sealed(request->project, search->sealer, obligation), obligation);
 }
 
 static void offer_function(struct request *request, const struct source_function *source) {
@@ -111,10 +110,11 @@ static void offer_function(struct request *request, const struct source_function
     return;
   }
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  struct search search = {request, sealer_for(observation, RULE_SINGLE), seen};
   for (enum criterion c = 0; c < CRITERION_COUNT; c++)
     if ((request->criterion == CRITERION_COUNT || request->criterion == c) &&
         criterion_is_in(c, request->project->groups))
-      obligations_visit(observation, c, offer_gap, &(struct search){request, observation, seen});
+      obligations_visit(observation, c, offer_gap, &search);
 }
 
 static bool find_additions(struct request *request, GError **error) {
@@ -150,13 +150,21 @@ static bool fill_in(const struct request *request, struct justification *entry, 
          (!request->approver || set_approver(entry, request->approver, error));
 }
 
-static void choose_stale_predecessors(struct request *request, const struct justification *entry) {
+static char *subject_of(const struct justification *entry) {
+  return g_strdup_printf("%p %d %d %s", (const void *)entry->source, entry->rule, entry->criterion,
+                         entry->obligation ? entry->obligation : "");
+}
+
+static void choose_stale_predecessors(struct request *request) {
+  g_autoptr(GHashTable) renewed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (unsigned e = 0; e < request->added->len; e++)
+    g_hash_table_add(renewed, subject_of(request->added->pdata[e]));
   const GPtrArray *entries = request->project->justifications;
   for (unsigned e = 0; e < entries->len; e++) {
     struct justification *old = entries->pdata[e];
-    if (old->state == JUSTIFICATION_STALE && !old->is_proposal && old->source == entry->source &&
-        old->rule == entry->rule && old->criterion == entry->criterion &&
-        g_strcmp0(old->obligation, entry->obligation) == 0) {
+    g_autofree char *subject = subject_of(old);
+    if (old->state == JUSTIFICATION_STALE && !old->is_proposal &&
+        g_hash_table_contains(renewed, subject)) {
       g_ptr_array_add(request->chosen, old);
       tell(request->output, "removed the stale", old);
     }
@@ -171,14 +179,14 @@ static bool add(struct request *request, GError **error) {
     return fail(error, "git has no user.name to take as the author; give --author");
   if (!find_additions(request, error))
     return false;
-  for (unsigned e = 0; e < request->added->len; e++) {
-    struct justification *entry = request->added->pdata[e];
-    if (!fill_in(request, entry, error))
+  for (unsigned e = 0; e < request->added->len; e++)
+    if (!fill_in(request, request->added->pdata[e], error))
       return false;
-    if (!request->keeps_stale)
-      choose_stale_predecessors(request, entry);
-    tell(request->output, request->approver ? "justified" : "awaiting approval", entry);
-  }
+  if (!request->keeps_stale)
+    choose_stale_predecessors(request);
+  for (unsigned e = 0; e < request->added->len; e++)
+    tell(request->output, request->approver ? "justified" : "awaiting approval",
+         request->added->pdata[e]);
   return entries_edit(settings->justifications_path, request->added, request->chosen, error);
 }
 

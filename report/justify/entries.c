@@ -13,6 +13,7 @@
 #include "model/printable.h"
 #include "report/gate/sections.h"
 #include "report/output.h"
+#include "report/patterns.h"
 
 #define FILE_VERSION "1"
 
@@ -61,25 +62,25 @@ char *justification_name(const struct justification *entry) {
                      entry->obligation ? entry->obligation : rule_names[entry->rule], NULL);
 }
 
-static bool matches(const char *pattern, const char *text) {
-  return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 /* What people write where a name is still to come must never pass for an approval. */
 static bool is_placeholder(const char *name) {
-  return matches(
-             "^([\\s[:punct:]]*+(none|nobody|no|false|null|n/?a|open|unknown|x++)?[\\s[:punct:]]*+|"
-             "[#;<].*)$",
-             name) ||
-         matches("\\b(tb[acd]|t\\.b\\.d|todo|fixme|pending|awaiting|unapproved|rejected|to be|"
-                 "not (yet|approved|reviewed))\\b",
-                 name);
+  return pattern_matches("(?i)^([\\s[:punct:]]*+(none|nobody|no|false|null|n/?a|open|unknown|x++)?"
+                         "[\\s[:punct:]]*+|[#;<].*)$",
+                         name) ||
+         pattern_matches(
+             "(?i)\\b(tb[acd]|t\\.b\\.d|todo|fixme|pending|awaiting|unapproved|rejected|"
+             "to be|not (yet|approved|reviewed))\\b",
+             name);
 }
 
 static char *one_line(const char *value) {
-  g_auto(GStrv) words = g_regex_split_simple("[ \t\r\n]+", value, G_REGEX_RAW, 0);
-  g_autofree char *joined = g_strjoinv(" ", words);
-  return printable(g_strstrip(joined));
+  g_autofree char *line = g_strdelimit(g_strdup(value), "\t\r\n", ' ');
+  char *end = line;
+  for (const char *at = line; *at; at++)
+    if (at[0] != ' ' || at[1] != ' ')
+      *end++ = *at;
+  *end = '\0';
+  return printable(g_strstrip(line));
 }
 
 bool justification_set(struct justification *entry, const char *key, const char *value,
@@ -90,7 +91,8 @@ bool justification_set(struct justification *entry, const char *key, const char 
                ? criterion_parse(text, &entry->criterion, error)
                : fail(error, "a criterion limits a rule, not a single obligation");
   if (g_str_equal(key, "category")) {
-    if (!matches("^(infeasible|defensive|deactivated|environment|analysis|tool-limit)$", text))
+    if (!pattern_matches("(?i)^(infeasible|defensive|deactivated|environment|analysis|tool-limit)$",
+                         text))
       return fail(error, "unknown category '%s'; use " CATEGORY_NAMES, text);
     for (char *letter = text; *letter; letter++)
       *letter = g_ascii_tolower(*letter);
@@ -110,8 +112,7 @@ bool justification_set(struct justification *entry, const char *key, const char 
 }
 
 static bool read_name(struct justification *entry, const char *name, GError **error) {
-  g_auto(GStrv) parts =
-      g_regex_split_simple("^(.+?)(?::([^:/.]+))?@([^@]+)$", name, G_REGEX_RAW, 0);
+  g_auto(GStrv) parts = pattern_split("^(.+?)(?::([^:/.]+))?@([^@]+)$", name);
   if (g_strv_length(parts) < 4)
     return fail(error, "[%s] is not [FILE:FUNCTION@OBLIGATION] or [FILE:FUNCTION@RULE]", name);
   entry->file = g_str_equal(parts[1], ".") ? NULL : g_strdup(parts[1]);
@@ -144,8 +145,7 @@ static bool fail_at(const char *origin, GError **error) {
 static char *value_of(const struct setting *setting, GString *comments) {
   static const char *const prose[] = {"reason", "about", "author", "approver", NULL};
   if (g_strv_contains(prose, setting->key)) {
-    g_auto(GStrv) parts =
-        g_regex_split_simple("^(?|\"([^\"]*)\"|'([^']*)')$", setting->value, G_REGEX_RAW, 0);
+    g_auto(GStrv) parts = pattern_split("^(?|\"([^\"]*)\"|'([^']*)')$", setting->value);
     return g_strjoinv("", parts);
   }
   const char *comment = comment_after(setting->value);

@@ -2,7 +2,7 @@
 #ifndef REPORT_JUSTIFY_ENTRIES_H
 #define REPORT_JUSTIFY_ENTRIES_H
 
-#include "report/justify/justifications.h"
+#include "report/justify/seal.h"
 
 #define PROPOSALS_FILE "proposed.justifications"
 #define CATEGORY_NAMES "infeasible, defensive, deactivated, environment, analysis or tool-limit"
@@ -13,6 +13,9 @@ struct justification *justification_new(const struct project *project,
                                         const struct observation *observation,
                                         enum justification_rule rule,
                                         const struct obligation *obligation);
+/* The same, for many obligations of one function. */
+struct justification *justification_sealed(const struct project *project, struct sealer sealer,
+                                           const struct obligation *obligation);
 void justification_free(void *justification);
 
 /* Sets "category", "reason", "author", "approver" or another key, as a line of the file would. */

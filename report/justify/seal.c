@@ -5,16 +5,17 @@
    seal also covers what the numbers mean, and never a position. */
 #include "report/justify/seal.h"
 
+#include <nettle/base16.h>
 #include <string.h>
 
-#include "model/fingerprint.h"
 #include "report/globals.h"
 
 #define MEANING_SIZE 8
 
-static void append_hex(GString *text, struct fingerprint fingerprint, size_t size) {
-  for (size_t b = 0; b < size; b++)
-    g_string_append_printf(text, "%02x", fingerprint.bytes[b]);
+static void append_hex(GString *text, const uint8_t *bytes, size_t size) {
+  size_t start = text->len;
+  g_string_set_size(text, start + BASE16_ENCODE_LENGTH(size));
+  base16_encode_update(text->str + start, size, bytes);
 }
 
 static void add_number(GString *meaning, uint32_t number) {
@@ -61,7 +62,7 @@ static void add_obligation(GString *meaning, const struct observation *observati
   if (obligation->kind == OBLIGATION_COUPLING) {
     const struct function *writer =
         function_of(write_of(observation->source, obligation)->function);
-    append_hex(meaning, writer->fingerprint, FINGERPRINT_SIZE);
+    append_hex(meaning, writer->fingerprint.bytes, FINGERPRINT_SIZE);
     g_string_append(meaning, function->globals[obligation->owner].name);
   }
   if (obligation->kind == OBLIGATION_DEFINITION || obligation->kind == OBLIGATION_PAIR ||
@@ -69,22 +70,30 @@ static void add_obligation(GString *meaning, const struct observation *observati
     add_data_flow(meaning, function, obligation);
 }
 
-char *seal_of(const struct observation *observation, enum justification_rule rule,
-              const struct obligation *obligation) {
-  const struct function *function = observation->function;
+struct sealer sealer_for(const struct observation *observation, enum justification_rule rule) {
   g_autoptr(GString) meaning = g_string_new(justification_rule_name(rule));
-  add_graph(meaning, function);
+  add_graph(meaning, observation->function);
+  struct sealer sealer = {.observation = observation, .rule = rule};
+  sha256_init(&sealer.hash);
+  sha256_update(&sealer.hash, meaning->len, (const uint8_t *)meaning->str);
+  return sealer;
+}
+
+char *seal_of(struct sealer sealer, const struct obligation *obligation) {
+  g_autoptr(GString) meaning = g_string_new(NULL);
   if (obligation)
-    add_obligation(meaning, observation, obligation);
+    add_obligation(meaning, sealer.observation, obligation);
+  uint8_t digest[MEANING_SIZE];
+  sha256_update(&sealer.hash, meaning->len, (const uint8_t *)meaning->str);
+  sha256_digest(&sealer.hash, sizeof digest, digest);
   GString *seal = g_string_new(NULL);
-  append_hex(seal, function->fingerprint, FINGERPRINT_SIZE);
-  append_hex(g_string_append_c(seal, '-'), fingerprint_of(meaning->str, meaning->len),
-             MEANING_SIZE);
+  append_hex(seal, sealer.observation->function->fingerprint.bytes, FINGERPRINT_SIZE);
+  append_hex(g_string_append_c(seal, '-'), digest, sizeof digest);
   return g_string_free(seal, false);
 }
 
 bool seal_is_for(const char *seal, const struct function *function) {
   g_autoptr(GString) prefix = g_string_new(NULL);
-  append_hex(prefix, function->fingerprint, FINGERPRINT_SIZE);
+  append_hex(prefix, function->fingerprint.bytes, FINGERPRINT_SIZE);
   return g_str_has_prefix(seal, prefix->str);
 }

@@ -4,12 +4,13 @@
 #include <string.h>
 
 #include "report/gate/settings.h"
+#include "report/patterns.h"
 
 static uint32_t number(const char *digits) { return (uint32_t)g_ascii_strtoull(digits, NULL, 10); }
 
 /* Returns the text before the pattern and then its groups, or NULL if it is not found. */
 static GStrv split(const char *pattern, const char *text) {
-  g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_RAW, 0);
+  g_auto(GStrv) parts = pattern_split(pattern, text);
   return parts[0] && parts[1] ? g_steal_pointer(&parts) : NULL;
 }
 
@@ -106,6 +107,6 @@ void append_target(GString *text, const struct source_function *source,
   if (identity)
     g_string_append_printf(word, "@%s", identity);
   g_autofree char *quoted = g_shell_quote(word->str);
-  bool is_plain = g_regex_match_simple("^[-A-Za-z0-9_./:@]*$", word->str, G_REGEX_RAW, 0);
+  bool is_plain = pattern_matches("^[-A-Za-z0-9_./:@]*$", word->str);
   g_string_append(text, is_plain ? word->str : quoted);
 }
