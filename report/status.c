@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "model/printable.h"
+
 bool fail(GError **error, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
@@ -17,7 +19,14 @@ void print_message(const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *message = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  (void)fprintf(stderr, "structcov: %s\n", message);
+  /* What it quotes from a file must not steer the terminal. */
+  g_auto(GStrv) lines = g_strsplit(message, "\n", -1);
+  for (char **line = lines; *line; line++) {
+    g_autofree char *bytes = *line;
+    *line = printable(bytes);
+  }
+  g_autofree char *text = g_strjoinv("\n", lines);
+  (void)fprintf(stderr, "structcov: %s\n", text);
 }
 
 int print_error(const GError *error) {

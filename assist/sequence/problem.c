@@ -25,7 +25,7 @@ void problem_free(struct problem *problem) {
 
 static char *key_of(const char *name) {
   g_autofree char *text = printable(name);
-  return g_utf8_casefold(g_strstrip(text), -1);
+  return table_fold_name(g_strstrip(text));
 }
 
 int problem_find(const struct problem *problem, const char *name) {

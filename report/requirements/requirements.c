@@ -47,12 +47,6 @@ static bool is_header(char *const *cells, G_GNUC_UNUSED const void *data) {
 
 static bool is_generated(const char *test) { return g_str_has_prefix(test, GENERATED_TEST_PREFIX); }
 
-static char *folded(const char *text) {
-  g_autofree char *valid = g_utf8_make_valid(text, -1);
-  g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE);
-  return g_utf8_casefold(composed, -1);
-}
-
 static GHashTable *list_table_new(void) {
   return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
 }
@@ -65,7 +59,7 @@ static GPtrArray *list_under(GHashTable *table, const char *key) {
 }
 
 static void add_alias(struct loading *loading, const char *alias, const char *test) {
-  g_autofree char *key = folded(alias);
+  g_autofree char *key = table_fold_name(alias);
   g_ptr_array_add(list_under(loading->tests_by_alias, key), (void *)test);
 }
 
@@ -95,7 +89,7 @@ static void index_tests(struct loading *loading, const GPtrArray *attempts) {
 }
 
 static const GPtrArray *tests_like(const struct loading *loading, const char *written) {
-  g_autofree char *key = folded(written);
+  g_autofree char *key = table_fold_name(written);
   return g_hash_table_lookup(loading->tests_by_alias, key);
 }
 
@@ -151,7 +145,7 @@ static bool link_tests(struct loading *loading, struct requirement *requirement,
 static void clear_link(void *link) { g_free(((struct test_link *)link)->test); }
 
 static struct requirement *requirement_with_id(struct loading *loading, const char *id) {
-  g_autofree char *key = folded(id);
+  g_autofree char *key = table_fold_name(id);
   struct requirement *requirement = g_hash_table_lookup(loading->by_id, key);
   if (requirement)
     return requirement;

@@ -222,3 +222,9 @@ GStrv table_split_cell(const char *cell) {
     depth -= depth > 0 && (*at == ']' || *at == ')');
   }
 }
+
+char *table_fold_name(const char *name) {
+  g_autofree char *valid = g_utf8_make_valid(name, -1);
+  g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE);
+  return g_utf8_casefold(composed, -1);
+}

@@ -32,6 +32,10 @@ void table_free(struct table *table);
 /* Whether two headings are the same but for letter case, spaces and punctuation. */
 bool table_headings_match(const char *a, const char *b);
 
+/* Returns what names share that differ only in letter case or in how accents are encoded. Free it
+   with g_free. */
+char *table_fold_name(const char *name);
+
 /* Returns the items of a cell that lists several, between line ends, commas, semicolons or bars.
    A separator in brackets belongs to its item. Free the result with g_strfreev. */
 GStrv table_split_cell(const char *cell);

@@ -63,6 +63,11 @@ assert_contains "$STDERR" "up to 25 events"
 printf "event,remark,aftr\na,fine\nb,,a\n" >events.csv
 assert_status 2 structcov sequence --file events.csv --strength 2
 assert_contains "$STDERR" "events.csv:3: 'a' is under the heading 'aftr'"
+printf 'event,after\ncaf\xc3\xa9\nb,CAFE\xcc\x81\n' >events.csv
+assert_equal café,b "$(structcov sequence --file events.csv --strength 2)" "an accent in either encoding"
+printf 'event,after\na\nb,\033[32ma\n' >events.csv
+assert_status 2 structcov sequence --file events.csv --strength 2
+assert_contains "$STDERR" "'\\x1B[32ma'"
 assert_status 2 structcov sequence --events a,b,A
 assert_status 2 structcov sequence --events 2
 assert_status 2 structcov sequence --events 9 --strength 6
