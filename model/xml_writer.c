@@ -1,4 +1,4 @@
-/* Points libxml2's streaming writer at a string. */
+/* Points libxml2's streaming writer at a string or a function. */
 #include "model/xml_writer.h"
 
 #include <stdbool.h>
@@ -8,15 +8,19 @@ static int append_output(void *output, const char *bytes, int size) {
   return size;
 }
 
-xmlTextWriter *xml_writer_open(GString *output) {
-  xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(append_output, NULL, output, NULL));
+static xmlTextWriter *writer_for(xmlOutputWriteCallback write, void *output) {
+  xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(write, NULL, output, NULL));
   if (!xml)
     g_error("out of memory");
   return xml;
 }
 
-xmlTextWriter *xml_writer_new(GString *output) {
-  xmlTextWriter *xml = xml_writer_open(output);
+xmlTextWriter *xml_writer_open(GString *output) { return writer_for(append_output, output); }
+
+xmlTextWriter *xml_writer_new(GString *output) { return xml_writer_stream(append_output, output); }
+
+xmlTextWriter *xml_writer_stream(xmlOutputWriteCallback write, void *output) {
+  xmlTextWriter *xml = writer_for(write, output);
   xmlTextWriterSetIndent(xml, true);
   xmlTextWriterStartDocument(xml, NULL, NULL, NULL);
   return xml;

@@ -52,7 +52,8 @@ static bool count_function(unsigned index, void *data, G_GNUC_UNUSED GError **er
 struct figures *figures_count(const struct project *project, const struct hits *hits) {
   unsigned count = project->functions->len;
   struct figures *figures = g_malloc0(sizeof *figures + count * sizeof *figures->functions);
-  parallel_for(count, count_function, &(struct counting){project, hits, figures}, NULL);
+  parallel_step("counting", count, count_function, &(struct counting){project, hits, figures},
+                NULL);
   for (unsigned f = 0; f < count; f++)
     tallies_add(&figures->totals, &figures->functions[f]);
   return figures;

@@ -1,10 +1,8 @@
 /* Escapes labels for `dot`, and runs it. */
 #include "report/graphviz.h"
 
-#include <unistd.h>
-
 #include "model/printable.h"
-#include "report/output.h"
+#include "report/temporary.h"
 
 /* Graphviz reads backslashes and HTML's entities in a label. */
 void graphviz_append_label(GString *dot, const char *bytes, unsigned most) {
@@ -34,12 +32,11 @@ static char *run_dot(char *input, const char *option, GError **error) {
 }
 
 char *graphviz_draw(const GString *dot, const char *option, GError **error) {
-  g_autofree char *input = NULL;
-  int file = g_file_open_tmp("structcov-XXXXXX.dot", &input, error);
-  if (file < 0)
+  g_autoptr(Temporary) folder = temporary_folder(error);
+  if (!folder)
     return NULL;
-  close(file);
-  char *svg = output_write(input, dot->str, dot->len, error) ? run_dot(input, option, error) : NULL;
-  unlink(input);
-  return svg;
+  g_autofree char *input = g_build_filename(folder->path, "graph.dot", NULL);
+  return g_file_set_contents(input, dot->str, (gssize)dot->len, error)
+             ? run_dot(input, option, error)
+             : NULL;
 }

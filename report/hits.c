@@ -153,7 +153,7 @@ static bool add_attempt(unsigned index, void *data, GError **error) {
 bool hits_add_attempts(struct hits *hits, const struct runs *runs, const GPtrArray *attempts,
                        GError **error) {
   struct reading reading = {hits, runs, attempts, WITNESS_NONE};
-  return parallel_for(attempts->len, add_attempt, &reading, error);
+  return parallel_step("reading runs", attempts->len, add_attempt, &reading, error);
 }
 
 const witness *hits_of_probes(const struct hits *hits, unsigned unit_index) {

@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-/* Begins a step of `count` parts. Returns NULL, which step_advance takes too, if there are none or
-   stderr is no terminal. */
+/* Begins a step of `count` parts. Returns NULL, which step_advance takes too, if there are none, if
+   stderr is no terminal, or within another step. */
 struct step_progress *step_begin(const char *name, unsigned count);
 
 /* Counts one part as done. Any thread may call it. */

@@ -1,10 +1,9 @@
 /* Rebuilds a unit's command line, and gets its export. */
 #include "assist/program/compile.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
-#include "report/status.h"
+#include "report/temporary.h"
 
 /* Paths in the options moved with the tree. */
 static char *relocated(const struct origin *origin, const char *word) {
@@ -56,14 +55,11 @@ bool export_unit(const struct origin *origin, const char *path, GError **error) 
 }
 
 struct program *program_of_unit(const struct origin *origin, GError **error) {
-  g_autofree char *folder = g_dir_make_tmp("structcov-XXXXXX", error);
+  g_autoptr(Temporary) folder = temporary_folder(error);
   if (!folder)
     return NULL;
-  g_autofree char *path = g_build_filename(folder, "export", NULL);
-  struct program *program = export_unit(origin, path, error) ? program_read(path, error) : NULL;
-  g_unlink(path);
-  g_rmdir(folder);
-  return program;
+  g_autofree char *path = g_build_filename(folder->path, "export", NULL);
+  return export_unit(origin, path, error) ? program_read(path, error) : NULL;
 }
 
 /* Functions with the same tokens have the same fingerprint, so the name decides too. */

@@ -12,6 +12,7 @@
 
 #include "assist/slice/dynamic.h"
 #include "report/observation.h"
+#include "report/progress.h"
 
 /* In the order in which they are preferred as a line's reason. */
 enum element_kind { ELEMENT_STATEMENT, ELEMENT_VECTOR, ELEMENT_PAIR };
@@ -94,7 +95,8 @@ static bool has_hits(const struct source_function *source, const struct hits *hi
 static bool count_attempts(struct spectrum *spectrum, const struct project *project,
                            const GPtrArray *attempts, GError **error) {
   bool is_ok = true;
-  for (unsigned a = 0; is_ok && a < attempts->len; a++) {
+  g_autoptr(StepProgress) progress = step_begin("reading tests", attempts->len);
+  for (unsigned a = 0; is_ok && a < attempts->len; a++, step_advance(progress)) {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, attempts->pdata[a]);
     struct hits *hits = hits_new(project->units);

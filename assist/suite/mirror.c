@@ -25,12 +25,10 @@ static const char *name_in(const struct mirror *mirror, const char *path) {
 }
 
 void mirror_free(struct mirror *mirror) {
-  if (mirror->folder)
-    remove_tree(mirror->folder);
+  temporary_remove(mirror->temporary);
   g_hash_table_unref(mirror->changed);
   g_hash_table_unref(mirror->untracked);
   g_hash_table_unref(mirror->tracked);
-  g_free(mirror->folder);
   g_free(mirror->top);
   g_free(mirror);
 }
@@ -96,12 +94,12 @@ struct mirror *mirror_open(const char *folder, const char *revision, const GPtrA
     fail(error, "git knows no commit '%s' in %s; check the name, or fetch it", revision, top);
     return NULL;
   }
-  g_autofree char *temporary = g_dir_make_tmp("structcov-XXXXXX", error);
+  struct temporary *temporary = temporary_folder(error);
   if (!temporary)
     return NULL;
   g_autoptr(Mirror) mirror = g_new(struct mirror, 1);
-  *mirror = (struct mirror){resolved_path(temporary), resolved_path(top), new_names(), new_names(),
-                            new_names()};
+  *mirror = (struct mirror){temporary,   temporary->path, resolved_path(top),
+                            new_names(), new_names(),     new_names()};
   if (!list_files(mirror, commit, error) || !check_out(mirror, commit, error))
     return NULL;
   for (unsigned u = 0; u < origins->len; u++)

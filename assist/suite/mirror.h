@@ -3,10 +3,12 @@
 #ifndef ASSIST_SUITE_MIRROR_H
 #define ASSIST_SUITE_MIRROR_H
 
+#include "report/temporary.h"
 #include "report/units.h"
 
 struct mirror {
-  char *folder;
+  struct temporary *temporary;
+  const char *folder;
   char *top; /* of the working tree */
   /* Names from `top`. */
   GHashTable *changed;   /* edited, added, deleted or untracked since the revision */

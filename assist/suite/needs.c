@@ -4,6 +4,7 @@
    they do not mask the condition, differ in it, and for unique cause agree before it. */
 #include "assist/suite/needs.h"
 
+#include "report/progress.h"
 #include "report/string_order.h"
 
 G_STATIC_ASSERT(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
@@ -169,8 +170,9 @@ bool needs_add(struct cover *cover, const struct project *project, const struct 
     g_array_set_clear_func(needs[f].obligations, clear_doers);
     needs[f].conditions = g_tree_new_full(key_order, NULL, g_free, (GDestroyNotify)g_tree_unref);
   }
+  g_autoptr(StepProgress) progress = step_begin("reading tests", suite->tests->len);
   bool is_read = note_test(needs, project, suite->unnamed, NONE, criteria, error);
-  for (uint32_t t = 0; is_read && t < suite->tests->len; t++)
+  for (uint32_t t = 0; is_read && t < suite->tests->len; t++, step_advance(progress))
     is_read = note_test(needs, project, suite->tests->pdata[t], t, criteria, error);
   for (unsigned f = 0; f < project->functions->len; f++)
     hand_over(&needs[f], cover);

@@ -11,14 +11,17 @@ static bool write_parts(struct evidence *evidence, GError **error) {
          write_manifest(evidence, error);
 }
 
-bool evidence_document(GString *output, struct evidence *evidence, GError **error) {
-  xmlTextWriter *xml = evidence->xml = xml_writer_new(output);
+bool evidence_document(xmlTextWriter *xml, struct evidence *evidence, GError **error) {
+  evidence->xml = xml;
   xml_start(xml, "evidence");
   xml_text(xml, "version", EVIDENCE_VERSION);
   xml_text(xml, "tool", EVIDENCE_TOOL);
   xml_text(xml, "title", evidence->title);
   put_time(xml, "date", evidence->date);
   bool is_written = write_parts(evidence, error);
-  xml_writer_finish(xml);
+  if (is_written)
+    xml_writer_finish(xml);
+  else
+    xmlFreeTextWriter(xml);
   return is_written;
 }

@@ -27,8 +27,9 @@ struct evidence {
   bool is_target[CRITERION_COUNT]; /* a row of a profile or a minimum names it */
 };
 
-/* Appends the whole document. Fails if a run file or another input can no longer be read. */
-bool evidence_document(GString *output, struct evidence *evidence, GError **error);
+/* Writes the whole document, and frees `xml`. Fails if a run file or another input can no longer be
+   read; what was written is then not well-formed. */
+bool evidence_document(xmlTextWriter *xml, struct evidence *evidence, GError **error);
 
 /* Returns the HTML page for a document, to free with g_free; NULL with an error if the text is no
    such document. */

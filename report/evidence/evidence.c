@@ -36,8 +36,14 @@ static bool choose_profiles(GArray *profiles, const struct settings *settings, G
               "the evidence needs a level, such as --asil D or --dal A, here or in " SETTINGS_FILE);
 }
 
-static GString *make_document(const struct project *project, const struct figures *figures,
-                              bool is_full, GError **error) {
+static int add_part(void *output, const char *bytes, int size) {
+  output_add(output, bytes, (size_t)size);
+  return size;
+}
+
+/* Appends to `text` for a page; without one, lists every gap and writes to `output` as it goes. */
+static bool write_document(GString *text, struct output *output, const struct project *project,
+                           const struct figures *figures, GError **error) {
   g_autoptr(GArray) profiles = g_array_new(false, false, sizeof(struct profile));
   g_autofree char *folder = g_path_get_basename(project->settings->folder);
   struct evidence evidence = {.project = project,
@@ -45,18 +51,18 @@ static GString *make_document(const struct project *project, const struct figure
                               .profiles = profiles,
                               .title = evidence_options.title ? evidence_options.title : folder,
                               .is_brief = evidence_options.is_brief,
-                              .is_full = is_full};
-  g_autoptr(GString) document = g_string_new(NULL);
-  bool is_made =
-      gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&
-      date_choose(&evidence.date, error) && evidence_document(document, &evidence, error);
-  return is_made ? g_steal_pointer(&document) : NULL;
+                              .is_full = evidence_options.is_full || !text};
+  return gate_check_paths(project, error) && choose_profiles(profiles, project->settings, error) &&
+         date_choose(&evidence.date, error) &&
+         evidence_document(text ? xml_writer_new(text) : xml_writer_stream(add_part, output),
+                           &evidence, error);
 }
 
 bool evidence_write_xml(const char *destination, const struct project *project,
                         const struct figures *figures, GError **error) {
-  g_autoptr(GString) document = make_document(project, figures, true, error);
-  return document && output_write(destination, document->str, document->len, error);
+  g_autoptr(Output) output = output_open(destination, error);
+  return output && write_document(NULL, output, project, figures, error) &&
+         output_finish(output, error);
 }
 
 char *evidence_twin_of(const char *page) {
@@ -89,8 +95,10 @@ bool evidence_write_page(const char *destination, const struct project *project,
                 destination);
   if (twin && !may_replace(twin, error))
     return false;
-  g_autoptr(GString) document = make_document(project, figures, evidence_options.is_full, error);
-  g_autofree char *page = document ? evidence_render(document->str, document->len, error) : NULL;
+  g_autoptr(GString) document = g_string_new(NULL);
+  g_autofree char *page = write_document(document, NULL, project, figures, error)
+                              ? evidence_render(document->str, document->len, error)
+                              : NULL;
   return page && (!twin || output_write(twin, document->str, document->len, error)) &&
          output_write(destination, page, strlen(page), error);
 }

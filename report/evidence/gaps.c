@@ -4,6 +4,7 @@
 #include "report/describe.h"
 #include "report/justify/justifications.h"
 #include "report/notes.h"
+#include "report/progress.h"
 
 /* Some hundreds of printed pages. */
 #define MAX_GAPS_OF_CRITERION 10000
@@ -164,7 +165,8 @@ void write_gaps(const struct evidence *evidence) {
     g_hash_table_insert(numbers, project->justifications->pdata[j], GUINT_TO_POINTER(j + 1));
     write_justification(evidence->xml, project->justifications->pdata[j], j + 1);
   }
-  for (unsigned f = 0; f < project->functions->len; f++)
+  g_autoptr(StepProgress) progress = step_begin("listing gaps", project->functions->len);
+  for (unsigned f = 0; f < project->functions->len; f++, step_advance(progress))
     write_gaps_of(&listing, project_function(project, f));
   xml_end(evidence->xml);
 }

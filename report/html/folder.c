@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "report/output.h"
+#include "report/temporary.h"
 
 #define MARK "structcov HTML report, format 1"
 #define FIRST_LINE "/* " MARK " */\n"
@@ -20,7 +21,8 @@
 #define SUBFOLDER_PATTERN "^structcov-([0-9a-f]{16}|partial-.{6})$"
 
 struct folder {
-  char *path, *index, *partial, *sealed;
+  char *path, *index, *sealed;
+  struct temporary *partial;
   int lock;
   _Atomic uint64_t digest; /* a sum, so that the order of the files does not matter */
 };
@@ -64,7 +66,7 @@ static bool prepare(struct folder *folder, GError **error) {
   g_autofree char *partial = g_build_filename(folder->path, "structcov-partial-XXXXXX", NULL);
   if (!g_mkdtemp_full(partial, 0777))
     return cannot_write(folder->path, error);
-  folder->partial = g_steal_pointer(&partial);
+  folder->partial = temporary_adopt(partial);
   return true;
 }
 
@@ -87,7 +89,7 @@ static uint64_t digest_of(const char *name, const GString *content) {
 
 bool folder_add(struct folder *folder, const char *name, const GString *content, GError **error) {
   folder->digest += digest_of(name, content);
-  g_autofree char *path = g_build_filename(folder->partial, name, NULL);
+  g_autofree char *path = g_build_filename(folder->partial->path, name, NULL);
   FILE *file = fopen(path, "wxe");
   if (!file)
     return cannot_write(path, error);
@@ -99,11 +101,11 @@ bool folder_add(struct folder *folder, const char *name, const GString *content,
 const char *folder_seal(struct folder *folder, GError **error) {
   folder->sealed = g_strdup_printf("structcov-%016" PRIx64, folder->digest);
   g_autofree char *subfolder = g_build_filename(folder->path, folder->sealed, NULL);
-  g_autoptr(GDir) files = g_dir_open(folder->partial, 0, error);
+  g_autoptr(GDir) files = g_dir_open(folder->partial->path, 0, error);
   if (!files || (g_mkdir_with_parents(subfolder, 0777) != 0 && !cannot_write(subfolder, error)))
     return NULL;
   for (const char *name; (name = g_dir_read_name(files));) {
-    g_autofree char *from = g_build_filename(folder->partial, name, NULL);
+    g_autofree char *from = g_build_filename(folder->partial->path, name, NULL);
     g_autofree char *to = g_build_filename(subfolder, name, NULL);
     if (rename(from, to) != 0 && !cannot_write(to, error))
       return NULL;
@@ -126,13 +128,11 @@ bool folder_publish(struct folder *folder, const GString *index, GError **error)
 }
 
 void folder_close(struct folder *folder) {
-  if (folder->partial)
-    remove_subfolder(folder->partial);
+  g_clear_pointer(&folder->partial, temporary_remove);
   if (folder->lock >= 0)
     close(folder->lock);
   g_free(folder->path);
   g_free(folder->index);
-  g_free(folder->partial);
   g_free(folder->sealed);
   g_free(folder);
 }

@@ -11,6 +11,7 @@
 #include "report/progress.h"
 #include "report/qualify/record.h"
 #include "report/qualify/trial.h"
+#include "report/temporary.h"
 
 #define DEFAULT_TIMEOUT 60
 #define DEFAULT_OUTPUT "structcov-validation"
@@ -39,10 +40,10 @@ static bool try_numbered(unsigned index, void *data, GError **error) {
 
 /* A runner may drive one board, so it gets one case at a time. */
 static bool try_all(const struct suite *suite, const struct toolchain *toolchain, GError **error) {
-  g_autofree char *scratch = g_dir_make_tmp("structcov-qualify-XXXXXX", error);
+  g_autoptr(Temporary) scratch = temporary_folder(error);
   if (!scratch)
     return false;
-  struct session session = {suite, toolchain, scratch};
+  struct session session = {suite, toolchain, scratch->path};
   bool is_ok = true;
   if (toolchain->runner_words) {
     g_autoptr(StepProgress) progress = step_begin("validating", suite->cases->len);
@@ -52,7 +53,6 @@ static bool try_all(const struct suite *suite, const struct toolchain *toolchain
     }
   } else
     is_ok = parallel_step("validating", suite->cases->len, try_numbered, &session, error);
-  remove_tree(scratch);
   return is_ok;
 }
 

@@ -1,6 +1,7 @@
 /* Opens run files and tells their kinds apart. */
 #include "report/runs/files.h"
 
+#include "report/progress.h"
 #include "report/runs/coding.h"
 #include "runtime/core/format.h"
 
@@ -8,6 +9,9 @@
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
+
+/* `structcov run` opens a few after each test, and must not erase the last line that it printed. */
+#define FEW_FILES 100
 
 bool fail_damaged(GError **error, const char *path, const char *symptom) {
   return fail(error, "%s is damaged: %s; delete it and run its tests again", path, symptom);
@@ -51,7 +55,9 @@ static bool load_either_kind(struct runs *runs, const struct open_file *file, GE
 
 struct runs *runs_load(const GPtrArray *paths, GError **error) {
   g_autoptr(Runs) runs = runs_new();
-  for (unsigned i = 0; i < paths->len; i++) {
+  g_autoptr(StepProgress) progress =
+      paths->len > FEW_FILES ? step_begin("opening runs", paths->len) : NULL;
+  for (unsigned i = 0; i < paths->len; i++, step_advance(progress)) {
     struct open_file file;
     if (!open_run_file(&file, g_string_chunk_insert(runs->strings, paths->pdata[i]), error))
       return NULL;

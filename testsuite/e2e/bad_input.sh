@@ -97,19 +97,20 @@ rule_refused "in 'state in 0..1': " 'state in 0..1'
 rule_refused 'nested too deeply' "$(repeated 101 '!')speed"
 rule_refused 'too long' "$(repeated 1001 speed+)1"
 
-# Past the limit on a file's size, the system kills a command in the middle of its write.
+# Past the limit on a file's size, the system kills a command in the middle of its write. The pipe
+# closes once its draft is gone.
 stopped() {
   afresh
   local status=0
-  (ulimit -c 0 -f 0 && exec structcov "${@:2}") >/dev/null 2>&1 || status=$?
-  assert_equal XFSZ "$(kill -l "$status")" "the end of structcov ${*:2}"
-  assert_same_files "../good/$1" "$1"
-  assert_status 0 structcov "${@:2}"
+  (ulimit -c 0 -f 0 && exec structcov "$@") 2>&1 | cat >/dev/null || status=$?
+  assert_equal XFSZ "$(kill -l "$status")" "the end of structcov $*"
+  diff -r ../good .
+  assert_status 0 structcov "$@"
 }
-stopped baseline.json report --format=json -o baseline.json
-stopped evidence.html report --format=evidence -o evidence.html
-stopped evidence.xml report --format=evidence -o evidence.html
-stopped merged.scov merge -o merged.scov
-stopped structcov.justifications justify crowded --rule=function --approver=Reviewer
-stopped requirements.csv sequence --events 4 -o requirements.csv
-stopped requirements.csv scenario chart.scxml -o requirements.csv
+stopped report --format=json -o baseline.json
+stopped report --format=evidence -o evidence.html
+stopped report --format=evidence-xml -o evidence.xml
+stopped merge -o merged.scov
+stopped justify crowded --rule=function --approver=Reviewer
+stopped sequence --events 4 -o requirements.csv
+stopped scenario chart.scxml -o requirements.csv

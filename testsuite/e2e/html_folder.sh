@@ -49,9 +49,22 @@ assert_status 2 env PATH=/nonexistent "$STRUCTCOV" report --format=html -o out -
 assert_contains "$STDERR" graphviz
 diff -r before out
 
-# Killed at its first large write, it leaves a partial subfolder, which the next report removes.
-if (ulimit -c 0 -f 8 && html -o out) 2>/dev/null; then fail "the size limit did not stop it"; fi
-assert_equal 2 "$(subfolders out)"
-diff -r -x '*partial*' before out
+# Killed, it leaves nothing behind. The pipe closes once its files are gone.
+if (ulimit -c 0 -f 8 && html -o out) 2>&1 | cat >/dev/null; then fail "the size limit did not stop it"; fi
+diff -r before out
+mkdir stub temporary
+# shellcheck disable=SC2016
+printf '%s\n' '#!/bin/sh' 'ls "$TMPDIR" >seen' 'kill -KILL $PPID' >stub/dot
+chmod +x stub/dot
+if TMPDIR=$PWD/temporary PATH=$PWD/stub:$PATH html -o out --graph=main 2>&1 | cat >/dev/null; then
+  fail "it was not killed"
+fi
+assert_contains "$(<seen)" structcov-
+assert_equal "" "$(ls temporary)"
+diff -r before out
+
+# A power cut can leave a partial subfolder, which the next report removes.
+mkdir out/structcov-partial-AbCdEf
+cp out/*/summary.js out/structcov-partial-AbCdEf
 html -o out
 diff -r before out

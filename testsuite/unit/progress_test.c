@@ -1,4 +1,4 @@
-/* Progress appears only on a terminal, and is erased. */
+/* Progress appears only on a terminal, and is erased. A step within a step shows none. */
 #include <pty.h>
 #include <unistd.h>
 
@@ -10,11 +10,15 @@ static bool do_nothing(G_GNUC_UNUSED unsigned index, G_GNUC_UNUSED void *data,
   return true;
 }
 
+static bool take_inner_step(G_GNUC_UNUSED unsigned index, void *data, GError **error) {
+  return parallel_step("inner", 1, do_nothing, data, error);
+}
+
 /* Returns what a step wrote to stderr, which it had as ends[1]. */
 static char *output_of_step(const int ends[2]) {
   int original = dup(STDERR_FILENO);
   dup2(ends[1], STDERR_FILENO);
-  parallel_step("waiting", 1, do_nothing, NULL, NULL);
+  parallel_step("waiting", 1, take_inner_step, NULL, NULL);
   dup2(original, STDERR_FILENO);
   close(original);
   close(ends[1]);
