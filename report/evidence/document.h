@@ -11,6 +11,7 @@
 
 #define EVIDENCE_VERSION "1"
 #define EVIDENCE_TOOL "structcov " STRUCTCOV_VERSION
+#define EVIDENCE_PARSING (XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING)
 
 struct evidence {
   const struct project *project;
@@ -35,8 +36,9 @@ bool evidence_document(xmlTextWriter *xml, struct evidence *evidence, GError **e
    such document. */
 char *evidence_render(const char *document, size_t size, GError **error);
 
-/* Parses a document without touching anything else. Returns NULL if it is no evidence. */
-xmlDoc *evidence_parse(const char *document, size_t size);
+/* Returns the root, its children and the manifest's inputs; or NULL with an error if the file as a
+   whole is no evidence. It touches no other file. */
+xmlDoc *evidence_skim(const char *path, GError **error);
 
 /* The parts, each in the file of its name. */
 void write_scope(const struct evidence *evidence);

@@ -15,11 +15,9 @@
 EMBED(evidence_page_xsl, "report/evidence/page.xsl");
 EMBED(evidence_page_css, "report/evidence/page.css");
 
-xmlDoc *evidence_parse(const char *document, size_t size) {
-  xmlDoc *parsed = size > INT_MAX ? NULL
-                                  : xmlReadMemory(document, (int)size, NULL, NULL,
-                                                  XML_PARSE_NONET | XML_PARSE_NOERROR |
-                                                      XML_PARSE_NOWARNING | XML_PARSE_NOBLANKS);
+static xmlDoc *parse(const char *document, size_t size) {
+  int options = EVIDENCE_PARSING | XML_PARSE_NOBLANKS;
+  xmlDoc *parsed = size > INT_MAX ? NULL : xmlReadMemory(document, (int)size, NULL, NULL, options);
   if (parsed && !parsed->intSubset &&
       xmlStrEqual(xmlDocGetRootElement(parsed)->name, BAD_CAST "evidence"))
     return parsed;
@@ -46,7 +44,7 @@ static char *transform(xmlDoc *document, const char *sha256) {
 }
 
 char *evidence_render(const char *document, size_t size, GError **error) {
-  xmlDoc *parsed = evidence_parse(document, size);
+  xmlDoc *parsed = parse(document, size);
   g_autofree char *sha256 = sha256_of_bytes(document, size);
   char *page = parsed ? transform(parsed, sha256) : NULL;
   xmlFreeDoc(parsed);

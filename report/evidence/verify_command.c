@@ -65,15 +65,16 @@ static bool check_manifest(struct check *check, const char *path, xmlNode *root,
   return check->checked > 0 || fail(error, "%s has no manifest, so it has been damaged", path);
 }
 
-static bool check_page(struct check *check, const char *path, const xmlNode *root,
-                       const char *document, size_t size, GError **error) {
+static bool check_page(struct check *check, const char *path, const xmlNode *root, const char *twin,
+                       GError **error) {
   g_autofree char *tool = attribute_of(root, "tool");
   if (!g_str_equal(tool, EVIDENCE_TOOL))
     return fail(error, "another version of structcov laid out %s; use that, or name the XML twin",
                 path);
-  size_t page_size;
+  size_t page_size, size;
   g_autofree char *page = read_whole_file(path, LIMIT_TOOL_OUTPUT, &page_size, error);
-  if (!page)
+  g_autofree char *document = page ? read_whole_file(twin, LIMIT_TOOL_OUTPUT, &size, error) : NULL;
+  if (!document)
     return false;
   g_autofree char *wanted = evidence_render(document, size, error);
   if (wanted && (page_size != strlen(wanted) || !g_str_equal(page, wanted)))
@@ -84,26 +85,20 @@ static bool check_page(struct check *check, const char *path, const xmlNode *roo
 static bool check_evidence(struct check *check, const char *path, GError **error) {
   bool is_page = !g_str_has_suffix(path, ".xml");
   g_autofree char *twin = is_page ? evidence_twin_of(path) : g_strdup(path);
-  size_t size;
-  g_autofree char *document = read_whole_file(twin, LIMIT_TOOL_OUTPUT, &size, error);
-  if (!document) {
-    g_prefix_error(error, "the evidence's XML twin holds the manifest: ");
-    return false;
-  }
-  xmlDoc *parsed = evidence_parse(document, size);
+  xmlDoc *parsed = evidence_skim(twin, error);
   if (!parsed)
-    return fail(error, "%s is damaged, or is not from `structcov report --format=evidence`", twin);
+    return false;
   xmlNode *root = xmlDocGetRootElement(parsed);
   bool is_checked = check_manifest(check, twin, root, error) &&
-                    (!is_page || check_page(check, path, root, document, size, error));
+                    (!is_page || check_page(check, path, root, twin, error));
   xmlFreeDoc(parsed);
-  g_autofree char *sha256 = sha256_of_bytes(document, size);
+  g_autofree char *sha256 = sha256_of_file(twin);
   g_string_append_printf(check->output,
                          "%s: %u %s checked%s, %u differing\nSHA-256 of the XML: %s\n",
                          check->differing ? "NOT VERIFIED" : "verified", check->checked,
                          check->is_sources_only ? "sources" : "inputs",
                          is_page ? " and the page" : "", check->differing, sha256);
-  return is_checked;
+  return is_checked && (sha256 || fail(error, "cannot read %s", twin));
 }
 
 int command_verify(int argc, char **argv) {

@@ -64,7 +64,7 @@ too_large events.csv '64 MiB' sequence --file events.csv
 too_large rules.txt '64 MiB' integrity rules.txt
 too_large junit.xml '1024 MiB' report
 too_large baseline.json '1024 MiB' check --baseline baseline.json
-too_large evidence.xml '1024 MiB' verify evidence.xml
+too_large evidence.xml '16 GiB' verify evidence.xml
 too_large uart.log '1024 MiB' import uart.log
 afresh
 refused '/dev/zero is larger than 64 MiB' report --requirements /dev/zero
@@ -83,6 +83,8 @@ nested 256 >deep.xml
 refused 'deep.xml nests elements more than 256 deep' report --junit deep.xml
 { echo '<scxml>' && repeated 300 '<state>' && repeated 300 '</state>' && echo '</scxml>'; } >deep.scxml
 refused 'depth' scenario deep.scxml
+sed "s|<gaps>|&$(repeated 300 '<a>')$(repeated 300 '</a>')|" evidence.xml >deep-evidence.xml
+refused 'deep-evidence.xml is damaged' verify deep-evidence.xml
 repeated 3000 '[' >deep.json
 refused 'deep.json:1: ' check --baseline deep.json
 
