@@ -14,6 +14,16 @@ static void append_case(GString *text, const struct switch_statement *statement,
                          statement->text);
 }
 
+/* The full evidence says this many million times, so it does without printf. */
+static void append_outcome(GString *text, const struct condition *condition, bool value) {
+  g_string_append(g_string_append_c(text, '`'), condition->text);
+  g_string_append(text, value ? "` true (line " : "` false (line ");
+  char digits[sizeof "4294967295"], *end = digits + sizeof digits, *first = end;
+  for (uint32_t rest = condition->at.line; rest > 0 || first == end; rest /= 10)
+    *--first = (char)('0' + rest % 10);
+  g_string_append_c(g_string_append_len(text, first, end - first), ')');
+}
+
 void describe_edge(GString *text, const struct function *function, uint32_t index) {
   const struct flow_edge *edge = &function->edges[index];
   if (edge->kind == EDGE_JUMP) {
@@ -23,9 +33,8 @@ void describe_edge(GString *text, const struct function *function, uint32_t inde
     append_case(text, &function->switches[edge->owner], edge->part);
     g_string_append_printf(text, " (line %u)", function->switches[edge->owner].at.line);
   } else {
-    const struct condition *condition = &function->decisions[edge->owner].conditions[edge->part];
-    g_string_append_printf(text, "`%s` %s (line %u)", condition->text,
-                           truth(edge->kind == EDGE_TRUE), condition->at.line);
+    append_outcome(text, &function->decisions[edge->owner].conditions[edge->part],
+                   edge->kind == EDGE_TRUE);
   }
 }
 
