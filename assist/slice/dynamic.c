@@ -6,14 +6,19 @@
 
 #include "assist/slice/dynamic_graph.h"
 #include "model/printable.h"
+#include "report/progress.h"
 
 #define TRACE_OPTION "-fplugin-arg-structcov-trace"
+
+/* A sweep takes several slices at once. Each has a bit in the marks of the nodes. */
+typedef uint32_t marks;
+enum { SLICES_AT_ONCE = 32 };
 
 static const struct trace_node *node_at(const struct trace_graph *graph, uint32_t node) {
   return &g_array_index(graph->nodes, struct trace_node, node);
 }
 
-static void sweep(const struct trace_graph *graph, enum direction direction, bool *is_inside) {
+static void sweep(const struct trace_graph *graph, enum direction direction, marks *inside) {
   uint32_t count = graph->nodes->len;
   for (uint32_t i = 1; i < count; i++) {
     uint32_t node = direction == BACKWARD ? count - i : i;
@@ -21,38 +26,47 @@ static void sweep(const struct trace_graph *graph, enum direction direction, boo
     for (uint32_t e = node_at(graph, node)->first_edge; e < end; e++) {
       uint32_t source = g_array_index(graph->edges, uint32_t, e);
       if (direction == BACKWARD)
-        is_inside[source] |= is_inside[node];
+        inside[source] |= inside[node];
       else
-        is_inside[node] |= is_inside[source];
+        inside[node] |= inside[source];
     }
   }
 }
 
-/* Returns for each node whether it is in a stretch of one of the attempts. */
-static bool *nodes_of(const struct trace_graph *graph, const GArray *stretches,
-                      GHashTable *attempts) {
-  bool *is_inside = g_new0(bool, graph->nodes->len);
+/* Gives the nodes in each stretch the marks of its attempt. */
+static marks *mark_nodes(const struct trace_graph *graph, const GArray *stretches,
+                         GHashTable *marks_of_attempt) {
+  marks *inside = g_new0(marks, graph->nodes->len);
   for (unsigned s = 0; s < stretches->len; s++) {
     struct stretch stretch = g_array_index(stretches, struct stretch, s);
-    if (stretch.first < stretch.end && g_hash_table_contains(attempts, stretch.attempt))
-      memset(is_inside + stretch.first, true, stretch.end - stretch.first);
+    marks mark = GPOINTER_TO_UINT(g_hash_table_lookup(marks_of_attempt, stretch.attempt));
+    for (uint32_t node = stretch.first; mark && node < stretch.end; node++)
+      inside[node] |= mark;
   }
-  return is_inside;
+  return inside;
 }
 
-static void add_lines(GHashTable *lines, const struct trace_graph *graph, const bool *is_inside) {
+/* Adds the lines of the nodes with bit `b` to `lines[b]`, and frees `inside`. */
+static void add_lines(GHashTable *const *lines, const struct trace_graph *graph, marks *inside) {
+  g_autoptr(GHashTable) added = g_hash_table_new(NULL, NULL); /* marks, by line */
   for (uint32_t node = 1; node < graph->nodes->len; node++) {
     const struct source_line *at = node_at(graph, node)->line;
-    if (is_inside[node] && at->file)
-      line_set_add(lines, at->file, at->line);
+    if (!inside[node] || !at->file)
+      continue;
+    marks old = GPOINTER_TO_UINT(g_hash_table_lookup(added, at));
+    for (marks rest = inside[node] & ~old; rest; rest &= rest - 1)
+      line_set_add(lines[__builtin_ctz(rest)], at->file, at->line);
+    if (inside[node] & ~old)
+      g_hash_table_insert(added, (void *)at, GUINT_TO_POINTER(old | inside[node]));
   }
+  g_free(inside);
 }
 
-static void add_slice(GHashTable *lines, const struct trace_graph *graph, GHashTable *attempts,
-                      enum direction direction) {
-  g_autofree bool *is_inside = nodes_of(graph, graph->seeds, attempts);
-  sweep(graph, direction, is_inside);
-  add_lines(lines, graph, is_inside);
+static void add_slices(GHashTable *const *lines, const struct trace_graph *graph,
+                       GHashTable *marks_of_attempt, enum direction direction) {
+  marks *inside = mark_nodes(graph, graph->seeds, marks_of_attempt);
+  sweep(graph, direction, inside);
+  add_lines(lines, graph, inside);
 }
 
 /* Returns the set of the wanted attempts that the graph has. */
@@ -96,7 +110,7 @@ static bool add_attempts(GHashTable *wanted, const struct logs *logs, const char
   g_hash_table_iter_init(&each, logs->attempts);
   for (void *attempt; g_hash_table_iter_next(&each, NULL, &attempt);)
     if (strcmp(((const struct attempt *)attempt)->test, test) == 0) {
-      g_hash_table_add(wanted, attempt);
+      g_hash_table_insert(wanted, attempt, GUINT_TO_POINTER(1)); /* all mark one slice */
       is_found = true;
     }
   return is_found;
@@ -106,7 +120,8 @@ static bool add_attempts(GHashTable *wanted, const struct logs *logs, const char
 static bool slice_traces(struct slice *slice, const struct logs *logs, GHashTable *wanted,
                          const struct point *point, enum direction direction, GHashTable *traced,
                          GError **error) {
-  for (unsigned p = 0; p < logs->paths->len; p++) {
+  g_autoptr(StepProgress) progress = step_begin("reading traces", logs->paths->len);
+  for (unsigned p = 0; p < logs->paths->len; p++, step_advance(progress)) {
     g_autoptr(TraceGraph) graph =
         trace_graph_build(logs, logs->paths->pdata[p], wanted, point, direction, error);
     if (!graph)
@@ -116,7 +131,7 @@ static bool slice_traces(struct slice *slice, const struct logs *logs, GHashTabl
     for (const GList *each = attempts; each; each = each->next)
       g_hash_table_add(traced, (void *)((const struct attempt *)each->data)->test);
     if (attempts) {
-      add_slice(slice->lines, graph, wanted, direction);
+      add_slices(&slice->lines, graph, wanted, direction);
       add_notes(slice, graph);
     }
   }
@@ -163,17 +178,24 @@ static void free_outcome_slice(void *data) {
   g_free(slice);
 }
 
-static void add_outcome(GHashTable *slices, const struct trace_graph *graph, void *attempt) {
-  struct outcome_slice *slice = g_hash_table_lookup(slices, attempt);
-  if (!slice) {
-    slice = g_memdup2(&(struct outcome_slice){line_set_new(), line_set_new()}, sizeof *slice);
-    g_hash_table_insert(slices, attempt, slice);
+/* Slices for the first few attempts, and returns the rest. */
+static const GList *add_outcomes(GHashTable *slices, const struct trace_graph *graph,
+                                 const GList *attempts) {
+  g_autoptr(GHashTable) marks_of_attempt = g_hash_table_new(NULL, NULL);
+  GHashTable *executed[SLICES_AT_ONCE] = {0}, *inside[SLICES_AT_ONCE] = {0};
+  for (unsigned b = 0; attempts && b < SLICES_AT_ONCE; b++, attempts = attempts->next) {
+    struct outcome_slice *slice = g_hash_table_lookup(slices, attempts->data);
+    if (!slice) {
+      slice = g_memdup2(&(struct outcome_slice){line_set_new(), line_set_new()}, sizeof *slice);
+      g_hash_table_insert(slices, attempts->data, slice);
+    }
+    g_hash_table_insert(marks_of_attempt, attempts->data, GUINT_TO_POINTER(1U << b));
+    executed[b] = slice->executed;
+    inside[b] = slice->inside;
   }
-  g_autoptr(GHashTable) alone = g_hash_table_new(NULL, NULL);
-  g_hash_table_add(alone, attempt);
-  g_autofree bool *has_run = nodes_of(graph, graph->stretches, alone);
-  add_lines(slice->executed, graph, has_run);
-  add_slice(slice->inside, graph, alone, BACKWARD);
+  add_lines(executed, graph, mark_nodes(graph, graph->stretches, marks_of_attempt));
+  add_slices(inside, graph, marks_of_attempt, BACKWARD);
+  return attempts;
 }
 
 GHashTable *dynamic_outcome_slices(const struct project *project, const GPtrArray *attempts,
@@ -183,18 +205,17 @@ GHashTable *dynamic_outcome_slices(const struct project *project, const GPtrArra
   for (unsigned a = 0; a < attempts->len; a++)
     g_hash_table_add(wanted, attempts->pdata[a]);
   g_autoptr(GHashTable) slices = g_hash_table_new_full(NULL, NULL, NULL, free_outcome_slice);
-  for (unsigned p = 0; p < logs->paths->len; p++) {
+  g_autoptr(StepProgress) progress = step_begin("reading traces", logs->paths->len);
+  for (unsigned p = 0; p < logs->paths->len; p++, step_advance(progress)) {
     g_autoptr(TraceGraph) graph =
         trace_graph_build(logs, logs->paths->pdata[p], wanted, point, BACKWARD, error);
     if (!graph)
       return NULL;
     g_autoptr(GHashTable) found = attempts_in(graph, wanted);
     g_autoptr(GList) listed = g_hash_table_get_keys(found);
-    for (const GList *each = listed; each; each = each->next) {
-      if (!graph->shortfall) {
-        add_outcome(slices, graph, each->data);
-        continue;
-      }
+    for (const GList *rest = listed; rest && !graph->shortfall;)
+      rest = add_outcomes(slices, graph, rest);
+    for (const GList *each = listed; each && graph->shortfall; each = each->next) {
       print_message("the trace of '%s' %s, so it is not used",
                     ((const struct attempt *)each->data)->test, graph->shortfall);
       g_hash_table_remove(wanted, each->data);

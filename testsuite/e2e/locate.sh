@@ -67,3 +67,25 @@ assert_status 2 structcov locate --wrong=fee.c:9
 assert_contains "$STDERR" "no failed test has a trace that reaches fee.c:9"
 assert_status 2 structcov locate --formula=guess
 assert_contains "$STDERR" "ochiai or dstar"
+
+# More failed tests share a trace than one sweep takes, and each keeps its own slice.
+enter shared
+cat >main.c <<'EOF'
+#include <stdio.h>
+#include <structcov.h>
+int fee(int age, int member);
+int main(void) {
+  for (int t = 0; t < 40; t++) {
+    char name[16];
+    snprintf(name, sizeof name, "t%d", t);
+    STRUCTCOV_BEGIN_TEST(name);
+    int got = fee(t < 7 ? 70 : 10, 0);
+    STRUCTCOV_END_TEST(got == 0);
+  }
+}
+EOF
+cp ../fee.c .
+covcc -I"$ROOT/runtime" -fplugin-arg-structcov-{trace=on,include=fee.c} fee.c main.c -o fee
+./fee
+assert_equal "6=33 8=0 9=7 11=40" "$(structcov locate --wrong=main.c:9:got --format=json | jq -r '
+  [.lines | sort_by(.line)[] | select(.line | IN(6, 8, 9, 11)) | "\(.line)=\(.slices)"] | join(" ")')"
