@@ -9,10 +9,18 @@
 
 G_STATIC_ASSERT(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
 
-/* The tests that did one thing. */
+/* The tests that did one thing, as a node in a tree of all such sets. Very many obligations have
+   the same tests, and then share a node. */
 struct doers {
-  GArray *tests; /* NULL if there are none */
+  uint32_t node; /* 0 if there are none */
   bool has_unnamed;
+};
+
+/* The set of `rest`, and one later test. */
+struct set_node {
+  uint32_t rest, test;
+  uint32_t latest; /* the newest node whose rest this is, or 0 */
+  GArray *tests;   /* NULL until it is asked for */
 };
 
 struct pairing {
@@ -20,6 +28,7 @@ struct pairing {
 };
 
 struct function_needs {
+  GArray *sets;        /* struct set_node */
   GArray *obligations; /* struct doers, in the order that they are visited */
   GTree *conditions;   /* a condition's key -> GTree: the values before it -> struct pairing */
 };
@@ -30,32 +39,44 @@ struct gathering {
   unsigned visited;
 };
 
-static void add_doer(struct doers *doers, uint32_t test) {
+static struct set_node *set_at(GArray *sets, uint32_t node) {
+  return &g_array_index(sets, struct set_node, node);
+}
+
+static void clear_set(void *set) {
+  g_clear_pointer(&((struct set_node *)set)->tests, g_array_unref);
+}
+
+/* Tests come in ascending order, after the unnamed runs. */
+static void add_doer(const struct gathering *gathering, struct doers *doers) {
+  GArray *sets = gathering->needs->sets;
+  uint32_t test = gathering->test;
   doers->has_unnamed |= test == NONE;
-  if (test == NONE ||
-      (doers->tests && g_array_index(doers->tests, uint32_t, doers->tests->len - 1) == test))
+  if (test == NONE || set_at(sets, doers->node)->test == test)
     return;
-  if (!doers->tests)
-    doers->tests = g_array_new(false, false, sizeof test);
-  g_array_append_val(doers->tests, test);
+  if (set_at(sets, set_at(sets, doers->node)->latest)->test != test) {
+    set_at(sets, doers->node)->latest = sets->len;
+    g_array_append_vals(sets, &(struct set_node){.rest = doers->node, .test = test}, 1);
+  }
+  doers->node = set_at(sets, doers->node)->latest;
 }
 
-static void clear_doers(void *data) {
-  g_clear_pointer(&((struct doers *)data)->tests, g_array_unref);
-}
-
-static void free_pairing(void *data) {
-  struct pairing *pairing = data;
-  clear_doers(&pairing->with[false]);
-  clear_doers(&pairing->with[true]);
-  g_free(pairing);
+/* Returns NULL if there are none. */
+static const GArray *tests_of(GArray *sets, struct doers doers) {
+  struct set_node *set = set_at(sets, doers.node);
+  if (doers.node != 0 && !set->tests) {
+    set->tests = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t node = doers.node; node != 0; node = set_at(sets, node)->rest)
+      g_array_append_val(set->tests, set_at(sets, node)->test);
+  }
+  return set->tests;
 }
 
 static struct pairing *pairing_at(GTree *conditions, const char *condition, const char *values,
                                   uint32_t agreed) {
   if (!g_tree_lookup(conditions, condition))
     g_tree_insert(conditions, g_strdup(condition),
-                  g_tree_new_full(key_order, NULL, g_free, free_pairing));
+                  g_tree_new_full(key_order, NULL, g_free, g_free));
   GTree *pairings = g_tree_lookup(conditions, condition);
   g_autofree char *before = g_strndup(values, agreed);
   if (!g_tree_lookup(pairings, before))
@@ -75,7 +96,7 @@ static void note_vector(const struct gathering *gathering, const struct observat
     g_autofree char *key = g_strdup_printf("%d %u %u", criterion, d, c);
     struct pairing *pairing = pairing_at(gathering->needs->conditions, key, vector->values,
                                          criterion == CRITERION_MCDC ? c : 0);
-    add_doer(&pairing->with[value], gathering->test);
+    add_doer(gathering, &pairing->with[value]);
   }
   mcdc_clear(&alone);
 }
@@ -86,7 +107,7 @@ static void note_obligation(const struct obligation *obligation, void *data) {
   if (gathering->visited == obligations->len)
     g_array_set_size(obligations, obligations->len + 1);
   if (is_proved(obligation->by))
-    add_doer(&g_array_index(obligations, struct doers, gathering->visited), gathering->test);
+    add_doer(gathering, &g_array_index(obligations, struct doers, gathering->visited));
   gathering->visited++;
 }
 
@@ -130,34 +151,37 @@ static bool note_test(struct function_needs *needs, const struct project *projec
 }
 
 /* Collects the ways to show a condition. Returns false if the unnamed runs do it alone. */
-static bool find_ways(GTree *pairings, bool uses_unnamed, GArray *ways) {
+static bool find_ways(GArray *sets, GTree *pairings, bool uses_unnamed, GArray *ways) {
   for (GTreeNode *node = g_tree_node_first(pairings); node; node = g_tree_node_next(node)) {
     const struct doers *with = ((const struct pairing *)g_tree_node_value(node))->with;
     bool is_given[2] = {uses_unnamed && with[0].has_unnamed, uses_unnamed && with[1].has_unnamed};
     if (is_given[0] && is_given[1])
       return false;
-    struct way way = {{with[is_given[0]].tests, with[!is_given[1]].tests}};
+    struct way way = {{tests_of(sets, with[is_given[0]]), tests_of(sets, with[!is_given[1]])}};
     if (way.sides[0] && way.sides[1])
       g_array_append_val(ways, way);
   }
   return true;
 }
 
-static gboolean add_condition(G_GNUC_UNUSED void *key, void *pairings, void *cover) {
+static void add_condition(GArray *sets, GTree *pairings, struct cover *cover) {
   g_autoptr(GArray) ways = g_array_new(false, false, sizeof(struct way));
-  find_ways(pairings, false, ways);
-  if ((ways->len > 0 || find_ways(pairings, true, ways)) && ways->len > 0)
+  find_ways(sets, pairings, false, ways);
+  if ((ways->len > 0 || find_ways(sets, pairings, true, ways)) && ways->len > 0)
     cover_add_need(cover, &g_array_index(ways, struct way, 0), ways->len);
-  return false;
 }
 
 static void hand_over(struct function_needs *needs, struct cover *cover) {
   for (unsigned o = 0; o < needs->obligations->len; o++) {
-    const GArray *tests = g_array_index(needs->obligations, struct doers, o).tests;
-    if (tests)
+    struct doers doers = g_array_index(needs->obligations, struct doers, o);
+    bool is_new = !set_at(needs->sets, doers.node)->tests;
+    const GArray *tests = tests_of(needs->sets, doers);
+    if (tests && is_new)
       cover_add_need(cover, &(struct way){{tests, tests}}, 1);
   }
-  g_tree_foreach(needs->conditions, add_condition, cover);
+  for (GTreeNode *node = g_tree_node_first(needs->conditions); node; node = g_tree_node_next(node))
+    add_condition(needs->sets, g_tree_node_value(node), cover);
+  g_array_unref(needs->sets);
   g_array_unref(needs->obligations);
   g_tree_unref(needs->conditions);
 }
@@ -167,7 +191,9 @@ bool needs_add(struct cover *cover, const struct project *project, const struct 
   g_autofree struct function_needs *needs = g_new0(struct function_needs, project->functions->len);
   for (unsigned f = 0; f < project->functions->len; f++) {
     needs[f].obligations = g_array_new(false, true, sizeof(struct doers));
-    g_array_set_clear_func(needs[f].obligations, clear_doers);
+    needs[f].sets = g_array_new(false, false, sizeof(struct set_node));
+    g_array_set_clear_func(needs[f].sets, clear_set);
+    g_array_append_vals(needs[f].sets, &(struct set_node){.test = NONE}, 1);
     needs[f].conditions = g_tree_new_full(key_order, NULL, g_free, (GDestroyNotify)g_tree_unref);
   }
   g_autoptr(StepProgress) progress = step_begin("reading tests", suite->tests->len);
