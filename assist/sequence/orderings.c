@@ -8,11 +8,16 @@ void orderings_spell(const struct orderings *orderings, size_t index, event_id *
     events[i] = (event_id)(index % orderings->events);
 }
 
+static void set_count(struct orderings *orderings, size_t index, uint16_t count) {
+  unsigned base = orderings->events, last = (unsigned)index % base, rest = (unsigned)index / base;
+  orderings->counts[index] = orderings->rotated[last * orderings->stride + rest] = count;
+}
+
 /* The constraints are closed, so an ordering fits in some row unless one of its pairs does not. */
 static void mark_allowed(struct orderings *orderings, event_id *chosen, unsigned depth,
                          size_t index) {
   if (depth == orderings->strength) {
-    orderings->counts[index] = 0;
+    set_count(orderings, index, 0);
     orderings->allowed++;
     return;
   }
@@ -32,8 +37,10 @@ struct orderings *orderings_new(const struct problem *problem) {
   for (unsigned i = 0; i < problem->strength; i++)
     orderings->size *= orderings->events;
   orderings->counts = g_new(uint16_t, orderings->size);
+  orderings->rotated = g_new(uint16_t, orderings->size);
+  orderings->stride = orderings->size / orderings->events;
   for (size_t i = 0; i < orderings->size; i++)
-    orderings->counts[i] = 1;
+    orderings->counts[i] = orderings->rotated[i] = 1;
   mark_allowed(orderings, (event_id[MAX_STRENGTH]){0}, 0, 0);
   orderings->missing = orderings->allowed;
   return orderings;
@@ -42,17 +49,19 @@ struct orderings *orderings_new(const struct problem *problem) {
 struct orderings *orderings_copy(const struct orderings *orderings) {
   struct orderings *copy = g_memdup2(orderings, sizeof *orderings);
   copy->counts = g_memdup2(orderings->counts, orderings->size * sizeof *orderings->counts);
+  copy->rotated = g_memdup2(orderings->rotated, orderings->size * sizeof *orderings->rotated);
   return copy;
 }
 
 void orderings_free(struct orderings *orderings) {
   g_free(orderings->counts);
+  g_free(orderings->rotated);
   g_free(orderings);
 }
 
 static void count(struct orderings *orderings, size_t index, int change) {
   orderings->missing -= orderings->counts[index] == 0;
-  orderings->counts[index] = (uint16_t)(orderings->counts[index] + change);
+  set_count(orderings, index, (uint16_t)(orderings->counts[index] + change));
   orderings->missing += orderings->counts[index] == 0;
 }
 
@@ -124,11 +133,13 @@ static void weigh_last(struct lift *lift, const unsigned *prefixes, unsigned las
     lift->steps[starts[slot]] += gain;
     lift->steps[starts[slot + 1]] -= gain;
   }
+  const uint16_t *ending_in_event =
+      lift->orderings->rotated + lift->event * lift->orderings->stride + (size_t)plain * base;
   int gain = 0;
   for (unsigned p = starts[last]; p + 1 < base; p++) {
     int before =
         counts[prefixes[last] * base + lift->others[p]] == ((starts[last] <= from) & (from <= p));
-    int after = counts[(plain * base + lift->others[p]) * base + lift->event] == (from > p);
+    int after = ending_in_event[lift->others[p]] == (from > p);
     gain += before;
     lift->steps[p + 1] += after - before;
   }

@@ -12,6 +12,9 @@ struct orderings {
   /* 0 if the ordering is missing. What repeats an event or breaks a constraint starts at 1. */
   uint16_t *counts;
   size_t allowed, missing;
+  /* The same counts with the last event as the first digit, so that weighing reads neighbours. */
+  uint16_t *rotated;
+  size_t stride; /* of that digit */
 };
 
 struct orderings *orderings_new(const struct problem *problem);
