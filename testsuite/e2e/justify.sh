@@ -38,6 +38,8 @@ assert_status 2 structcov justify both@mcdc.0.2.0 "${why[@]}" --approver=TBD
 assert_no_file structcov.justifications
 
 structcov justify both.c:1:50 --criterion=mcdc "${why[@]}" --reason=$'a = b; # c\napprover = me'
+# Projects have stored seals, so they keep their values.
+assert_contains "$(<structcov.justifications)" 18649406e5c614b3e510f06971d73110-fd4858f580b291d8
 assert_status 1 structcov check --min mcdc=100
 assert_contains "$STDOUT" 'is not approved'
 sed -i 's/^category/# from the review\n&/' structcov.justifications
