@@ -2,6 +2,7 @@
 #include "report/progress.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -15,15 +16,19 @@ struct step_progress {
   GMutex lock;
 };
 
-static atomic_flag is_line_taken = ATOMIC_FLAG_INIT;
+static atomic_bool is_line_taken;
 
 static void show(struct step_progress *progress) {
-  (void)fprintf(stderr, ERASE_LINE "%s: %u of %u", progress->name, progress->done, progress->count);
+  if (progress->count == 1)
+    (void)fprintf(stderr, ERASE_LINE "%s", progress->name);
+  else
+    (void)fprintf(stderr, ERASE_LINE "%s: %u of %u", progress->name, progress->done,
+                  progress->count);
   progress->next_update = g_get_monotonic_time() + UPDATE_INTERVAL;
 }
 
 struct step_progress *step_begin(const char *name, unsigned count) {
-  if (count == 0 || !isatty(STDERR_FILENO) || atomic_flag_test_and_set(&is_line_taken))
+  if (count == 0 || !isatty(STDERR_FILENO) || atomic_exchange(&is_line_taken, true))
     return NULL;
   struct step_progress *progress = g_new(struct step_progress, 1);
   *progress = (struct step_progress){.name = name, .count = count};
@@ -42,9 +47,19 @@ void step_advance(struct step_progress *progress) {
   g_mutex_unlock(&progress->lock);
 }
 
+void step_reach(struct step_progress *progress, unsigned done) {
+  while (progress && progress->done < MIN(done, progress->count))
+    step_advance(progress);
+}
+
+void step_make_way(void) {
+  if (is_line_taken)
+    (void)fputs(ERASE_LINE, stderr);
+}
+
 void step_end(struct step_progress *progress) {
-  (void)fputs(ERASE_LINE, stderr);
-  atomic_flag_clear(&is_line_taken);
+  step_make_way();
+  is_line_taken = false;
   g_mutex_clear(&progress->lock);
   g_free(progress);
 }

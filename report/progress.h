@@ -4,12 +4,21 @@
 
 #include <glib.h>
 
-/* Begins a step of `count` parts. Returns NULL, which step_advance takes too, if there are none, if
-   stderr is no terminal, or within another step. */
+/* The parts of a step that counts its work in percent. */
+enum { STEP_PERCENT = 100 };
+
+/* Begins a step of `count` parts; for one part, only its name shows. Returns NULL, which
+   step_advance takes too, if there are none, if stderr is no terminal, or within another step. */
 struct step_progress *step_begin(const char *name, unsigned count);
 
 /* Counts one part as done. Any thread may call it. */
 void step_advance(struct step_progress *progress);
+
+/* Counts parts as done until there are this many. Only for a step that has one thread. */
+void step_reach(struct step_progress *progress, unsigned done);
+
+/* Erases the line for a message; the next update shows it again. */
+void step_make_way(void);
 
 /* Erases what was shown, and frees `progress`. */
 void step_end(struct step_progress *progress);

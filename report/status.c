@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "model/printable.h"
+#include "report/progress.h"
 
 bool fail(GError **error, const char *format, ...) {
   va_list arguments;
@@ -26,6 +27,7 @@ void print_message(const char *format, ...) {
     *line = printable(bytes);
   }
   g_autofree char *text = g_strjoinv("\n", lines);
+  step_make_way();
   (void)fprintf(stderr, "structcov: %s\n", text);
 }
 

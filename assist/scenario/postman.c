@@ -8,6 +8,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/progress.h"
+
 /* The unit of work is an arc looked at; a simplex iteration looks at about half the matrix. */
 #define WORK_PER_SECOND 1.7e8
 #define TOLERANCE 1e-6
@@ -21,7 +23,8 @@ struct solver {
   double *values;    /* by arc, from 1 as GLPK wants them */
   unsigned *best;
   double bound; /* in grains */
-  double work_left;
+  double work_left, budget;
+  struct step_progress *progress;
   int iterations;
   bool has_offered;
 };
@@ -70,7 +73,11 @@ static bool has_work_left(struct solver *solver) {
   int iterations = glp_get_it_cnt(solver->program);
   solver->work_left -= (iterations - solver->iterations) * work_of_iteration(solver);
   solver->iterations = iterations;
-  return solver->work_left > 0;
+  if (solver->work_left <= 0)
+    return false;
+  step_reach(solver->progress,
+             (unsigned)fmax(0, STEP_PERCENT * (1 - solver->work_left / solver->budget)));
+  return true;
 }
 
 static bool solve_relaxation(struct solver *solver) {
@@ -319,12 +326,15 @@ int64_t network_solve(const struct network *network, unsigned *uses, double seco
     grain = common_divisor(grain, network->arcs[a].cost);
   g_autofree GArray **incoming = g_new(GArray *, network->node_count);
   g_autofree double *values = g_new0(double, network->arc_count + 1UL);
+  g_autoptr(StepProgress) progress = step_begin("searching", STEP_PERCENT);
   struct solver solver = {.network = network,
                           .program = glp_create_prob(),
                           .grain = MAX(grain, 1),
                           .incoming = incoming,
                           .values = values,
-                          .work_left = seconds * WORK_PER_SECOND};
+                          .work_left = seconds * WORK_PER_SECOND,
+                          .budget = seconds * WORK_PER_SECOND,
+                          .progress = progress};
   solver.best = uses;
   glp_term_out(GLP_OFF);
   state_program(&solver);

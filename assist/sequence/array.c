@@ -2,6 +2,8 @@
    All arithmetic is on integers and all limits are in steps, so every machine gives the same. */
 #include "assist/sequence/array.h"
 
+#include "report/progress.h"
+
 /* For each unit of effort: about 0.4 s on the machine in docs/sequences.md. */
 #define WORK_PER_EFFORT 400000000
 /* Steps for each event of each row, from hot to cold. */
@@ -124,6 +126,7 @@ static void reinsert(struct search *search, event_id *row, unsigned from, unsign
 /* Each new row starts from one missing ordering, and no move lowers its gain, so this ends. */
 static void complete_greedily(struct search *search) {
   struct orderings *orderings = search->orderings;
+  g_autoptr(StepProgress) progress = step_begin("covering orderings", STEP_PERCENT);
   for (size_t index = 0; orderings->missing > 0; index = (index + 1) % orderings->size) {
     if (orderings->counts[index])
       continue;
@@ -138,6 +141,8 @@ static void complete_greedily(struct search *search) {
     event_id *row = add_row(search, wish, orderings->strength + orderings->events);
     for (unsigned step = 0; step < 2 * orderings->events; step++)
       reinsert(search, row, random_below(search, orderings->events), 0);
+    step_reach(progress,
+               (unsigned)(STEP_PERCENT - STEP_PERCENT * orderings->missing / orderings->allowed));
   }
 }
 
@@ -164,15 +169,22 @@ static uint64_t work_of_step(const struct orderings *orderings) {
   return choices * orderings->strength + 20UL * orderings->events;
 }
 
+struct budget {
+  uint64_t steps, spent;
+  struct step_progress *progress;
+};
+
 /* Cools again and again until nothing is missing. Returns false if the steps run out first. */
-static bool anneal(struct search *search, uint64_t *steps) {
+static bool anneal(struct search *search, struct budget *budget) {
   uint64_t events = search->orderings->events;
   uint64_t period = events * COOLING_SWEEPS * search->rows->len;
   /* Longer rows have more places that lose little, and need less heat. Fitted on 6 to 20 events. */
   uint64_t cold = CLAMP(100000 / (events * events), 500, 2500);
-  for (uint64_t step = 0; search->orderings->missing > 0; step++, --*steps) {
-    if (*steps == 0)
+  for (uint64_t step = 0; search->orderings->missing > 0; step++, budget->spent++) {
+    if (budget->spent == budget->steps)
       return false;
+    if (budget->progress)
+      step_reach(budget->progress, (unsigned)(STEP_PERCENT * budget->spent / budget->steps));
     /* Most rows go without heat, so that is tried first. */
     uint64_t warmth = step < period / 8 ? 0 : period - step % period;
     unsigned heat = (unsigned)(cold + 3 * cold * warmth / period);
@@ -199,9 +211,11 @@ GArray *array_build(const struct orderings *wanted, uint32_t seed, unsigned effo
   /* A small problem has shown all that it has long before the work is spent. */
   uint64_t steps = effort * MIN(WORK_PER_EFFORT / work_of_step(wanted),
                                 (uint64_t)3 * wanted->allowed * wanted->allowed);
+  g_autoptr(StepProgress) progress = step_begin("dropping tests", STEP_PERCENT);
+  struct budget budget = {steps, 0, progress};
   for (unsigned least = orderings_least_rows(wanted); best->len > least;) {
     drop_least_useful_row(&search);
-    if (!anneal(&search, &steps))
+    if (!anneal(&search, &budget))
       break;
     g_array_unref(best);
     best = g_array_copy(search.rows);

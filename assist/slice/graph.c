@@ -8,6 +8,7 @@
 #include "assist/program/compile.h"
 #include "model/fingerprint.h"
 #include "report/parallel.h"
+#include "report/progress.h"
 
 /* Raise it with every change to what the graph holds. */
 #define GRAPH_VERSION "structcov " STRUCTCOV_VERSION " dependence graph 2"
@@ -54,6 +55,7 @@ static GVariant *build_storage(const struct project *project, const struct graph
   bool is_ready = parallel_step("compiling units", count, export_one,
                                 &(struct exporting){project, units, numbers}, error) &&
                   (!options->assumptions || apply_assumptions(project, units, options, error));
+  g_autoptr(StepProgress) progress = step_begin("finding dependences", 1);
   GVariant *storage = is_ready ? graph_build(units, count, options) : NULL;
   for (unsigned u = 0; u < count; u++) {
     if (units[u].program && units[u].program->storage)

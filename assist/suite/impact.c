@@ -9,6 +9,7 @@
 #include "assist/suite/unmeasured.h"
 #include "report/observation.h"
 #include "report/parallel.h"
+#include "report/progress.h"
 #include "report/runs/junit.h"
 #include "report/string_order.h"
 
@@ -226,7 +227,8 @@ static bool select_tests(Analysis *analysis, struct impact *impact, GError **err
     impact->why_all =
         g_strdup_printf("tests ran %s, which has no sidecar", (const char *)lacking->pdata[0]);
   const GPtrArray *attempts = runs_attempts(analysis->runs);
-  for (unsigned a = 0; a < attempts->len; a++)
+  g_autoptr(StepProgress) progress = step_begin("reading tests", attempts->len);
+  for (unsigned a = 0; a < attempts->len; a++, step_advance(progress))
     if (!judge(analysis, attempts->pdata[a], impact, error))
       return false;
   return true;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "report/inputs.h"
+#include "report/progress.h"
 #include "report/units.h"
 
 #define FIRST_GCC_WITH_CONDITIONS 14
@@ -234,7 +235,8 @@ struct gcov_counts *gcov_load(const struct project *project, char *const *paths,
   counts->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file);
   if (!choose_gcov(counts, program ? program : g_getenv("GCOV"), error))
     return NULL;
-  for (unsigned n = 0; n < inputs->gcov_notes->len; n++)
+  g_autoptr(StepProgress) progress = step_begin("running gcov", inputs->gcov_notes->len);
+  for (unsigned n = 0; n < inputs->gcov_notes->len; n++, step_advance(progress))
     if (!read_notes(counts, inputs->gcov_notes->pdata[n], error))
       return NULL;
   return g_steal_pointer(&counts);

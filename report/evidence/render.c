@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "model/sha256.h"
+#include "report/progress.h"
 
 #define EMBED(symbol, path)                                                                        \
   __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
@@ -44,6 +45,7 @@ static char *transform(xmlDoc *document, const char *sha256) {
 }
 
 char *evidence_render(const char *document, size_t size, GError **error) {
+  g_autoptr(StepProgress) progress = step_begin("laying out the page", 1);
   xmlDoc *parsed = parse(document, size);
   g_autofree char *sha256 = sha256_of_bytes(document, size);
   char *page = parsed ? transform(parsed, sha256) : NULL;

@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "report/progress.h"
+
 #define MAX_EVIDENCE_GIB 16
 
 struct skimming {
@@ -46,6 +48,7 @@ static void refuse_doctype(void *parser, G_GNUC_UNUSED const xmlChar *name,
 }
 
 static xmlDoc *skim(int file) {
+  g_autoptr(StepProgress) progress = step_begin("reading the evidence", 1);
   xmlParserCtxt *parser = xmlNewParserCtxt();
   *parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
                                  .startDocument = xmlSAX2StartDocument,

@@ -2,6 +2,7 @@
 #include "model/whole_file.h"
 #include "report/options.h"
 #include "report/output.h"
+#include "report/progress.h"
 #include "report/runs/dump.h"
 #include "report/runs/files.h"
 #include "runtime/posix/environment.h"
@@ -109,6 +110,7 @@ static bool write_runs(const struct runs *runs, uint64_t hash, GError **error) {
 }
 
 static bool import(const char *path, const char *test, GError **error) {
+  g_autoptr(StepProgress) progress = step_begin("importing", 1);
   struct capture capture = {0};
   g_autoptr(Runs) runs = runs_new();
   g_autoptr(GArray) dumps = dumps_new();

@@ -2,6 +2,7 @@
 #include "report/inputs.h"
 #include "report/options.h"
 #include "report/output.h"
+#include "report/progress.h"
 #include "report/runs/files.h"
 #include "runtime/core/format.h"
 
@@ -22,6 +23,7 @@ static bool merge(char *const *paths, const char *output, GError **error) {
   g_autoptr(Runs) runs = runs_load(inputs->runs, error);
   if (!runs)
     return false;
+  g_autoptr(StepProgress) progress = step_begin("merging", 1);
   g_autoptr(GString) merged = merged_file_format(runs->attempts, NULL, error);
   return merged && output_write(output, merged->str, merged->len, error);
 }

@@ -1,24 +1,26 @@
 /* Progress appears only on a terminal, and is erased. A step within a step shows none. */
 #include <pty.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "report/parallel.h"
 #include "testsuite/unit/harness.h"
 
-static bool do_nothing(G_GNUC_UNUSED unsigned index, G_GNUC_UNUSED void *data,
-                       G_GNUC_UNUSED GError **error) {
+static bool print_one(G_GNUC_UNUSED unsigned index, G_GNUC_UNUSED void *data,
+                      G_GNUC_UNUSED GError **error) {
+  print_message("a message");
   return true;
 }
 
 static bool take_inner_step(G_GNUC_UNUSED unsigned index, void *data, GError **error) {
-  return parallel_step("inner", 1, do_nothing, data, error);
+  return parallel_step("inner", 1, print_one, data, error);
 }
 
 /* Returns what a step wrote to stderr, which it had as ends[1]. */
 static char *output_of_step(const int ends[2]) {
   int original = dup(STDERR_FILENO);
   dup2(ends[1], STDERR_FILENO);
-  parallel_step("waiting", 1, take_inner_step, NULL, NULL);
+  parallel_step("waiting", 2, take_inner_step, NULL, NULL);
   dup2(original, STDERR_FILENO);
   close(original);
   close(ends[1]);
@@ -33,14 +35,17 @@ static void test_terminal(void) {
   int ends[2];
   CU_ASSERT_EQUAL_FATAL(openpty(&ends[0], &ends[1], NULL, NULL, NULL), 0);
   g_autofree char *text = output_of_step(ends);
-  CU_ASSERT_STRING_EQUAL(text, "\r\033[Kwaiting: 0 of 1\r\033[Kwaiting: 1 of 1\r\033[K");
+  CU_ASSERT(g_str_has_prefix(text, "\r\033[Kwaiting: 0 of 2\r\033[K"));
+  CU_ASSERT(g_str_has_suffix(text, "\r\033[Kwaiting: 2 of 2\r\033[K"));
+  CU_ASSERT_PTR_NULL(strstr(text, "inner"));
+  CU_ASSERT_PTR_NOT_NULL(strstr(text, "\033[Kstructcov: a message"));
 }
 
 static void test_pipe(void) {
   int ends[2];
   CU_ASSERT_EQUAL_FATAL(pipe(ends), 0);
   g_autofree char *text = output_of_step(ends);
-  CU_ASSERT_STRING_EQUAL(text, "");
+  CU_ASSERT_STRING_EQUAL(text, "structcov: a message\nstructcov: a message\n");
 }
 
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_terminal), UNIT_TEST(test_pipe),
