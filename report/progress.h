@@ -26,4 +26,7 @@ void step_end(struct step_progress *progress);
 typedef struct step_progress StepProgress;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepProgress, step_end)
 
+/* Shows the name of a step without parts, until the block ends. */
+#define SHOW_STEP(name) G_GNUC_UNUSED g_autoptr(StepProgress) shown_step = step_begin(name, 1)
+
 #endif

@@ -55,7 +55,7 @@ static GVariant *build_storage(const struct project *project, const struct graph
   bool is_ready = parallel_step("compiling units", count, export_one,
                                 &(struct exporting){project, units, numbers}, error) &&
                   (!options->assumptions || apply_assumptions(project, units, options, error));
-  g_autoptr(StepProgress) progress = step_begin("finding dependences", 1);
+  SHOW_STEP("finding dependences");
   GVariant *storage = is_ready ? graph_build(units, count, options) : NULL;
   for (unsigned u = 0; u < count; u++) {
     if (units[u].program && units[u].program->storage)

@@ -212,7 +212,7 @@ struct choice cover_solve(const struct cover *cover, int milliseconds) {
   struct choice choice = {g_new0(bool, cover->test_count), 0, 0};
   if (cover->needs->len == 0)
     return choice;
-  g_autoptr(StepProgress) progress = step_begin("searching", 1);
+  SHOW_STEP("searching");
   int64_t start = g_get_monotonic_time();
   glp_prob *problem = problem_of(cover);
   bool is_relaxed = relax(problem, milliseconds);

@@ -45,7 +45,7 @@ static char *transform(xmlDoc *document, const char *sha256) {
 }
 
 char *evidence_render(const char *document, size_t size, GError **error) {
-  g_autoptr(StepProgress) progress = step_begin("laying out the page", 1);
+  SHOW_STEP("laying out the page");
   xmlDoc *parsed = parse(document, size);
   g_autofree char *sha256 = sha256_of_bytes(document, size);
   char *page = parsed ? transform(parsed, sha256) : NULL;

@@ -48,7 +48,7 @@ static void refuse_doctype(void *parser, G_GNUC_UNUSED const xmlChar *name,
 }
 
 static xmlDoc *skim(int file) {
-  g_autoptr(StepProgress) progress = step_begin("reading the evidence", 1);
+  SHOW_STEP("reading the evidence");
   xmlParserCtxt *parser = xmlNewParserCtxt();
   *parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
                                  .startDocument = xmlSAX2StartDocument,

@@ -110,7 +110,7 @@ static bool write_runs(const struct runs *runs, uint64_t hash, GError **error) {
 }
 
 static bool import(const char *path, const char *test, GError **error) {
-  g_autoptr(StepProgress) progress = step_begin("importing", 1);
+  SHOW_STEP("importing");
   struct capture capture = {0};
   g_autoptr(Runs) runs = runs_new();
   g_autoptr(GArray) dumps = dumps_new();

@@ -23,7 +23,7 @@ static bool merge(char *const *paths, const char *output, GError **error) {
   g_autoptr(Runs) runs = runs_load(inputs->runs, error);
   if (!runs)
     return false;
-  g_autoptr(StepProgress) progress = step_begin("merging", 1);
+  SHOW_STEP("merging");
   g_autoptr(GString) merged = merged_file_format(runs->attempts, NULL, error);
   return merged && output_write(output, merged->str, merged->len, error);
 }

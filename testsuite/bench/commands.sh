@@ -71,6 +71,7 @@ record_sqlite() {
 cell() (
   local processor memory
   cd "$1" || exit
+  # shellcheck disable=SC2016
   read -r _ _ processor memory < <(race 1 -- "$WORK/command.out" \
     sh -c '"$@" 2>"$0"; [ $? -le 1 ] || ! cat "$0" >&2' "$WORK/command.err" structcov "${@:2}")
   awk -v ms="$processor" -v mb="$memory" 'BEGIN { printf " %.2f s, %.0f MB |", ms / 1000, mb }'
