@@ -32,9 +32,9 @@ static unsigned state_for(struct flattening *flattening, struct snapshot *snapsh
   return machine->states->len - 1;
 }
 
-static void add_new_words(GPtrArray *list, char **words) {
+static void add_new_words(GPtrArray *list, GHashTable *seen, char **words) {
   for (; *words; words++)
-    if (!g_ptr_array_find_with_equal_func(list, *words, g_str_equal, NULL))
+    if (g_hash_table_add(seen, *words))
       g_ptr_array_add(list, *words);
 }
 
@@ -46,13 +46,14 @@ static void note_taken(struct flattening *flattening, const GPtrArray *taken) {
 
 static void add_steps(struct machine *machine, struct step step, const GPtrArray *taken) {
   g_autoptr(GPtrArray) cases = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GString) indices = g_string_new(NULL);
   for (unsigned t = 0; t < taken->len; t++) {
     const struct transition *transition = taken->pdata[t];
     step.time += transition->time;
     step.wait += transition->wait;
     step.is_required |= transition->is_required;
-    add_new_words(cases, transition->cases);
+    add_new_words(cases, seen, transition->cases);
     g_string_append_printf(indices, " %u", transition->index);
   }
   if (cases->len == 0)
@@ -72,11 +73,16 @@ static bool expand(struct flattening *flattening, unsigned source, GError **erro
   const struct chart *chart = flattening->machine->chart;
   const struct snapshot *snapshot = flattening->snapshots->pdata[source];
   g_autoptr(GPtrArray) events = g_ptr_array_new();
+  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
   for (unsigned i = 0; i < snapshot->active->len; i++) {
     const struct state *state = chart_state(chart, g_array_index(snapshot->active, unsigned, i));
     for (unsigned t = 0; t < state->transitions->len; t++)
-      add_new_words(events, ((const struct transition *)state->transitions->pdata[t])->events);
+      add_new_words(events, seen,
+                    ((const struct transition *)state->transitions->pdata[t])->events);
   }
+  if (events->len > MAX_STEPS)
+    return fail(error, "%s: '%.200s' listens for more than %d events; split the model", chart->path,
+                (char *)flattening->machine->states->pdata[source], MAX_STEPS);
   for (unsigned e = 0; e < events->len; e++) {
     const char *event = events->pdata[e];
     if (chart_is_internal(chart, event))

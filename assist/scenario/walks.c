@@ -19,7 +19,16 @@ struct walker {
   GArray *walk;
   bool *is_wanted;           /* by arc */
   unsigned *came_by, *round; /* by node: how it was reached, and in which search */
+  unsigned *unseen;          /* by node: no earlier arc of it is wanted */
 };
+
+/* Returns the node's first wanted arc, or the end of its arcs. */
+static unsigned first_wanted(struct walker *walker, unsigned node) {
+  unsigned *arc = &walker->unseen[node];
+  while (*arc < walker->network->first_arcs[node + 1] && !walker->is_wanted[*arc])
+    ++*arc;
+  return *arc;
+}
 
 /* Extends the walk by the cheapest way that ends in a wanted arc, and returns that arc. */
 static unsigned walk_to_nearest(struct walker *walker) {
@@ -28,21 +37,23 @@ static unsigned walk_to_nearest(struct walker *walker) {
   struct label label = {0, g_array_index(walker->walk, unsigned, round - 1)};
   unsigned start = network->arcs[label.arc].to;
   g_autoptr(GTree) queue = g_tree_new_full(label_order, NULL, g_free, NULL);
-  do {
+  for (;;) {
     unsigned node = network->arcs[label.arc].to;
     if (walker->round[node] != round) {
       walker->round[node] = round;
       walker->came_by[node] = label.arc;
       /* A wanted arc has to be paid for some time, so only the way to it counts. */
+      label.arc = first_wanted(walker, node);
+      if (label.arc < network->first_arcs[node + 1])
+        break;
       for (unsigned a = network->first_arcs[node]; a < network->first_arcs[node + 1]; a++) {
-        struct label next = {label.distance + (walker->is_wanted[a] ? -1 : network->arcs[a].cost),
-                             a};
+        struct label next = {label.distance + network->arcs[a].cost, a};
         g_tree_insert(queue, g_memdup2(&next, sizeof next), NULL);
       }
     }
     label = *(const struct label *)g_tree_node_key(g_tree_node_first(queue));
     g_tree_remove(queue, &label);
-  } while (!walker->is_wanted[label.arc]);
+  }
   for (unsigned arc = label.arc;; arc = walker->came_by[network->arcs[arc].from]) {
     g_array_insert_val(walker->walk, round, arc);
     if (network->arcs[arc].from == start)
@@ -54,8 +65,10 @@ GArray *network_walk_nearest(const struct network *network, unsigned first) {
   g_autofree bool *is_wanted = g_new0(bool, network->arc_count);
   g_autofree unsigned *came_by = g_new0(unsigned, network->node_count);
   g_autofree unsigned *round = g_new0(unsigned, network->node_count);
-  struct walker walker = {network, g_array_new(false, false, sizeof(unsigned)), is_wanted, came_by,
-                          round};
+  g_autofree unsigned *unseen =
+      g_memdup2(network->first_arcs, network->node_count * sizeof *unseen);
+  struct walker walker = {
+      network, g_array_new(false, false, sizeof(unsigned)), is_wanted, came_by, round, unseen};
   g_array_append_val(walker.walk, first);
   unsigned wanted = 0;
   for (unsigned a = 0; a < network->arc_count; a++) {
@@ -65,6 +78,7 @@ GArray *network_walk_nearest(const struct network *network, unsigned first) {
   for (; wanted > 0; wanted--)
     is_wanted[walk_to_nearest(&walker)] = false;
   is_wanted[first] = true;
+  unseen[network->arcs[first].from] = first;
   walk_to_nearest(&walker);
   return g_array_set_size(walker.walk, walker.walk->len - 1);
 }

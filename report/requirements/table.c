@@ -225,6 +225,7 @@ GStrv table_split_cell(const char *cell) {
 
 char *table_fold_name(const char *name) {
   g_autofree char *valid = g_utf8_make_valid(name, -1);
-  g_autofree char *composed = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL_COMPOSE);
-  return g_utf8_casefold(composed, -1);
+  /* Composing would take quadratic time. */
+  g_autofree char *decomposed = g_utf8_normalize(valid, -1, G_NORMALIZE_ALL);
+  return g_utf8_casefold(decomposed, -1);
 }

@@ -12,17 +12,16 @@
 
 #include <string.h>
 
+#include "report/patterns.h"
+
 /* Each table maps a name to a GPtrArray of struct junit_case *. */
 struct case_index {
   GHashTable *by_name, *by_qualified_name;
 };
 
 static char *dotted(const char *name) {
-  static const char *const dividers[] = {".c/", ".py::", "::", "/"};
-  GString *text = g_string_new(name);
-  for (size_t d = 0; d < G_N_ELEMENTS(dividers); d++)
-    g_string_replace(text, dividers[d], ".", 0);
-  return g_string_free(text, false);
+  g_auto(GStrv) parts = pattern_split("\\.c/|\\.py::|::|/", name);
+  return g_strjoinv(".", parts);
 }
 
 static void add_key(GHashTable *table, const char *key, struct junit_case *added) {
@@ -32,8 +31,9 @@ static void add_key(GHashTable *table, const char *key, struct junit_case *added
   g_ptr_array_add(cases, added);
 }
 
+/* A suite's name is copied for each case, so it is cut where no run's name could reach. */
 static void add_qualified_key(GHashTable *table, const char *qualifier, struct junit_case *added) {
-  g_autofree char *name = g_strconcat(qualifier, "/", added->name, NULL);
+  g_autofree char *name = g_strdup_printf("%.4096s/%s", qualifier, added->name);
   g_autofree char *key = dotted(name);
   if (qualifier[0] != '\0')
     add_key(table, key, added);

@@ -83,6 +83,8 @@ nested 256 >deep.xml
 refused 'deep.xml nests elements more than 256 deep' report --junit deep.xml
 { echo '<scxml>' && repeated 300 '<state>' && repeated 300 '</state>' && echo '</scxml>'; } >deep.scxml
 refused 'depth' scenario deep.scxml
+{ echo '<scxml><state id="hub"><transition event="' && seq -f e%g 50001 && echo '"/></state></scxml>'; } >hub.scxml
+refused "hub.scxml: 'hub' listens for more than 50000 events" scenario hub.scxml
 sed "s|<gaps>|&$(repeated 300 '<a>')$(repeated 300 '</a>')|" evidence.xml >deep-evidence.xml
 refused 'deep-evidence.xml is damaged' verify deep-evidence.xml
 repeated 3000 '[' >deep.json
