@@ -10,7 +10,7 @@ enum root_kind {
   ROOT_OBJECT,    /* index: one of the test's objects */
   ROOT_REGISTER,  /* index: a fixed address, as in *(volatile uint32_t *)0x40001000 */
   ROOT_RESULT,    /* index: the symbol of a stubbed function */
-  ROOT_OUTPUT,    /* index: the same; what the stub writes where its `argument` points */
+  ROOT_OUTPUT,    /* index: the number of a stub, which writes where its `argument` points */
   ROOT_CALLBACK   /* index: a function type; the result of its VALUE_CALLBACK stub */
 };
 

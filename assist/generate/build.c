@@ -14,7 +14,10 @@
   X(platform, h, true)                                                                             \
   X(support, c, true)                                                                              \
   X(suite, c, true)                                                                                \
-  X(protocol, h, false) X(server, c, false) X(server_host, h, false) X(server_firmware, h, false)
+  X(protocol, h, false)                                                                            \
+  X(server, c, false)                                                                              \
+  X(server_checks, h, false)                                                                       \
+  X(server_host, h, false) X(server_worker, h, false) X(server_firmware, h, false)
 
 #define EMBED(name, suffix, is_for_suite)                                                          \
   extern const char text_of_##name[] __attribute__((visibility("hidden")));                        \
@@ -63,8 +66,10 @@ GPtrArray *unit_command(const struct bench *bench) {
   add_words(command, "-fno-sanitize=address,kernel-address,hwaddress,thread",
             "-fno-sanitize=pointer-compare,pointer-subtract", "-fsanitize-undefined-trap-on-error",
             NULL);
+  /* A test counts the allocations, to make one fail, so the optimiser must not drop any. */
   if (!bench->generation->runner)
-    add_words(command, "-fPIE", NULL);
+    add_words(command, "-fPIE", "-fno-builtin-malloc", "-fno-builtin-calloc",
+              "-fno-builtin-realloc", NULL);
   return command;
 }
 
@@ -198,7 +203,7 @@ static void append_addresses(GString *text, const struct bench *bench) {
 
 static char *driver_text(const struct bench *bench) {
   GString *text = g_string_new("#pragma GCC system_header\n");
-  append_externals(text, bench->program, bench->origin->unit);
+  append_externals(text, bench->program, bench->origin->unit, !bench->generation->runner);
   append_addresses(text, bench);
   g_string_append(text, "__attribute__((__no_sanitize_coverage__, __no_sanitize_address__))\n"
                         "GEN_EXPORT void gen_call(unsigned gen_function, void **gen_objects) {\n"
@@ -214,6 +219,15 @@ static GBytes *read_bytes(const char *folder, const char *name, GError **error) 
   g_autofree char *path = g_build_filename(folder, name, NULL);
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
   return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+static const struct function *function_in_harness(const struct goal *goal) {
+  const struct unit *unit = goal->bench->harness;
+  for (const struct function *f = unit->functions; f < unit->functions + unit->function_count; f++)
+    if (f->at.line == goal->copy->function->at.line &&
+        strcmp(f->name, goal->copy->function->name) == 0)
+      return f;
+  return NULL;
 }
 
 static bool compile_harness(struct bench *bench, GError **error) {
@@ -236,6 +250,10 @@ static bool compile_harness(struct bench *bench, GError **error) {
     return false;
   g_autoptr(GBytes) xml = read_bytes(bench->folder, "unit" SIDECAR_SUFFIX, error);
   bench->harness = xml ? sidecar_parse(xml, object, error) : NULL;
+  for (unsigned g = 0; bench->harness && g < bench->goals->len; g++) {
+    struct goal *goal = bench->goals->pdata[g];
+    goal->in_harness = function_in_harness(goal);
+  }
   return bench->harness != NULL;
 }
 
@@ -257,16 +275,15 @@ bool bench_build(struct bench *bench, GError **error) {
   g_autofree char *hits = compile_harness(bench, error) ? hits_definition(bench, error) : NULL;
   if (!hits)
     return false;
-  g_autofree char *size =
-      g_strdup_printf("-DGEN_HITS_SIZE=%u", bench->harness->probe_count + bench->harness->set_size);
   g_autoptr(GPtrArray) command = link_command(bench);
-  add_words(command, hits, size, "server.c", "support.c", NULL);
+  add_words(command, hits, "server.c", "support.c", NULL);
   if (bench->generation->runner) {
     add_words(command, "-c", NULL);
     return run_command(command, bench->folder, error);
   }
   /* Binding every symbol once saves doing it in each child. */
-  add_words(command, "unit.o", "-lasan", "-Wl,-z,now", "-o", "harness", NULL);
+  add_words(command, "-O2", "unit.o", "-lasan", "-Wl,-z,now", "-o", "harness",
+            "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=free", NULL);
   end_link_command(command, bench);
   return run_command(command, bench->folder, error);
 }

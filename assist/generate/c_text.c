@@ -112,10 +112,6 @@ void append_callee(GString *text, const struct program *program, uint32_t functi
                          program_text(program, symbol->name));
 }
 
-uint32_t callback_number(const struct program *program, uint32_t type) {
-  return (uint32_t)program->symbols_count + type;
-}
-
 void append_stub_name(GString *text, const struct program *program, uint32_t number) {
   if (number < program->symbols_count)
     g_string_append(text, program_text(program, program->symbols[number].name));
@@ -230,7 +226,25 @@ static void append_folded_outputs(GString *text, const struct program *program) 
       g_string_append_printf(text, "GEN_REPLACE(\"%s\", gen_ignore);\n", names[n]);
 }
 
-void append_externals(GString *text, const struct program *program, const struct unit *unit) {
+static void append_allocator(GString *text, const struct program *program, uint32_t symbol,
+                             bool is_host) {
+  const char *name = program_text(program, program->symbols[symbol].name);
+  const char *parameters = *name == 'm'   ? ""
+                           : *name == 'c' ? "__SIZE_TYPE__ gen_count, "
+                                          : "void *gen_old, ";
+  g_string_append_printf(text, "enum { STUB_%s = %u };\n", name, symbol);
+  if (is_host)
+    g_string_append_printf(
+        text,
+        "__attribute__((__used__)) static void *gen_stub_%1$s(%2$s__SIZE_TYPE__ gen_size) {\n"
+        "  return gen_allocate(STUB_%1$s, %3$s, %4$s, gen_size, %5$d);\n}\n"
+        "GEN_REPLACE(\"%1$s\", gen_stub_%1$s);\n\n",
+        name, parameters, *name == 'r' ? "gen_old" : "0", *name == 'c' ? "gen_count" : "1",
+        *name == 'c');
+}
+
+void append_externals(GString *text, const struct program *program, const struct unit *unit,
+                      bool is_host) {
   g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
   append_folded_outputs(text, program);
   for (uint32_t s = 0; s < program->symbols_count; s++) {
@@ -238,6 +252,8 @@ void append_externals(GString *text, const struct program *program, const struct
     const char *link_name = program_text(program, symbol->link_name);
     if (is_missing_global(program, symbol) && g_hash_table_add(done, (char *)link_name))
       append_variable(text, program, unit, symbol);
+    if (is_allocator(program, symbol) && g_hash_table_add(done, (char *)link_name))
+      append_allocator(text, program, s, is_host);
     if (!is_stubbed(program, symbol) || !g_hash_table_add(done, (char *)link_name))
       continue;
     append_stub(text, program, s);

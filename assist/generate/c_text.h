@@ -27,12 +27,13 @@ void append_constant(GString *text, const struct program *program, uint32_t type
 /* Appends the start of a call, with its parenthesis, that no macro or built-in can replace. */
 void append_callee(GString *text, const struct program *program, uint32_t function);
 
-/* Stubs are numbered by their symbols, and callbacks after those by their types. */
-uint32_t callback_number(const struct program *program, uint32_t type);
+/* These take the number of a stub. */
 void append_stub_name(GString *text, const struct program *program, uint32_t number);
 void append_stub(GString *text, const struct program *program, uint32_t number);
 
-/* Appends a stub for each external function, and a definition of each external variable. */
-void append_externals(GString *text, const struct program *program, const struct unit *unit);
+/* Appends a stub for each external function, and a definition of each external variable.
+   Allocation can fail only on the host. */
+void append_externals(GString *text, const struct program *program, const struct unit *unit,
+                      bool is_host);
 
 #endif

@@ -147,13 +147,26 @@ static bool add_memory(const struct encoding *e) {
   return fits;
 }
 
+/* The function's own probes; and the joint ones and vector sets, which come after all others. */
+static void add_hits(const struct encoding *e) {
+  const struct unit *unit = e->goal->bench->harness;
+  const struct function *function = e->goal->in_harness;
+  uint32_t rest = unit->joint_count > 0 ? unit->joints[0].joint : unit->probe_count;
+  add_step(e, (struct gen_step){GEN_STEP_HITS, .index = function->first_probe,
+                                .bits = function->probe_count});
+  add_step(e, (struct gen_step){GEN_STEP_HITS, .index = rest,
+                                .bits = unit->probe_count + unit->set_size - rest});
+}
+
 bool encode_test(GArray *steps, GArray *outputs, const struct goal *goal,
-                 const struct test_case *test, uint8_t fill) {
+                 const struct test_case *test, struct manner manner) {
   const struct encoding e = {goal, goal->bench->program, test, steps, outputs};
   unsigned first = steps->len;
-  add_step(&e, (struct gen_step){.action = GEN_STEP_BEGIN, .bits = fill});
+  add_step(&e, (struct gen_step){GEN_STEP_BEGIN, .argument = manner.is_alone, .bits = manner.fill});
+  add_hits(&e);
   bool fits = add_memory(&e);
-  add_watches(&e);
+  if (manner.is_watched)
+    add_watches(&e);
   for (unsigned c = 0; c < test->calls->len; c++) {
     const struct test_call *call = &g_array_index(test->calls, struct test_call, c);
     add_step(&e, (struct gen_step){.action = GEN_STEP_CALL,

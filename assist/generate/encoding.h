@@ -4,9 +4,16 @@
 
 #include "assist/generate/generation.h"
 
+/* How a test is to be run. */
+struct manner {
+  uint8_t fill;    /* what memory holds that the code does not initialise */
+  bool is_watched; /* its outputs are wanted */
+  bool is_alone;   /* on the host, in a process that no other test has run in */
+};
+
 /* Appends struct gen_step, and a struct output for each watch. Returns false, and appends no step,
    if the test is too large or sets what the harness cannot. */
 bool encode_test(GArray *steps, GArray *outputs, const struct goal *goal,
-                 const struct test_case *test, uint8_t fill);
+                 const struct test_case *test, struct manner manner);
 
 #endif

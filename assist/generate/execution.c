@@ -1,6 +1,7 @@
 /* Feeds a fork server on the host, or links batches into firmware for the runner. */
 #include "assist/generate/execution.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,22 +12,28 @@
 #include <unistd.h>
 
 #include "assist/generate/build.h"
-#include "assist/generate/encoding.h"
 #include "assist/program/compile.h"
 
-enum { SILENCE_MILLISECONDS = 15000, MAX_OUTPUT = 1 << 28 };
+enum { SILENCE_MILLISECONDS = 15000, MAX_OUTPUT = 1 << 28, PIPE_BYTES = 1 << 18 };
+
+/* In nanoseconds, both here and in the harness. On a board, a candidate shares its batch's link and
+ * start. */
+enum { COST_OF_BATCH = 40000, COST_OF_CANDIDATE = 9000, COST_OF_STEP = 180, COST_OF_RECORD = 50 };
+enum { COST_OF_BLOCK = 20, COST_ON_BOARD = 10000000 };
 
 /* Without the gap's protection, registers can lie at any 32-bit address but in the shadow. */
 #define SANITIZER_OPTIONS                                                                          \
   "detect_leaks=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:"                \
   "protect_shadow_gap=0:max_allocation_size_mb=64:malloc_context_size=0:verify_asan_link_order=0:" \
-  "detect_stack_use_after_return=0:detect_odr_violation=0:malloc_fill_byte=0"
+  "detect_stack_use_after_return=0:detect_odr_violation=0:malloc_fill_byte=0:"                     \
+  "quarantine_size_mb=1:thread_local_quarantine_size_kb=64:allocator_release_to_os_interval_ms=-1"
 
 struct executor {
   const struct goal *goal;
   char *folder;
   GPid server; /* 0 until it is started */
   FILE *to, *from;
+  char buffers[2][PIPE_BYTES];
 };
 
 struct executor *executor_new(const struct goal *goal) {
@@ -52,6 +59,7 @@ static void outcome_free(void *data) {
   g_array_unref(outcome->probes);
   g_free(outcome->sets);
   g_array_unref(outcome->comparisons);
+  g_array_unref(outcome->visits);
   g_array_unref(outcome->outputs);
   g_free(outcome);
 }
@@ -62,6 +70,7 @@ static struct outcome *outcome_new(void) {
                               .fault = g_string_new(NULL),
                               .probes = g_array_new(false, false, sizeof(uint32_t)),
                               .comparisons = g_array_new(false, false, sizeof(struct gen_record)),
+                              .visits = g_array_new(false, false, sizeof(struct gen_record)),
                               .outputs = g_array_new(false, false, sizeof(struct output))};
   return outcome;
 }
@@ -71,8 +80,11 @@ static bool take_record(struct outcome *outcome, const struct unit *unit,
                         struct gen_record record) {
   if (record.tag == GEN_RECORD_COMPARISON)
     g_array_append_val(outcome->comparisons, record);
-  if (record.tag == GEN_RECORD_TEXT)
-    g_string_append_c(outcome->fault, (char)record.a);
+  if (record.tag == GEN_RECORD_BLOCK)
+    g_array_append_val(outcome->visits, record);
+  for (uint64_t text = record.a; record.tag == GEN_RECORD_TEXT && text; text >>= 8)
+    g_string_append_c(outcome->fault, (char)text);
+  outcome->cost += record.tag == GEN_RECORD_COST ? record.a : COST_OF_RECORD;
   if (record.tag == GEN_RECORD_WATCH && outcome->watched < outcome->outputs->len) {
     struct output *output = &g_array_index(outcome->outputs, struct output, outcome->watched++);
     output->before = record.a;
@@ -88,6 +100,7 @@ static bool take_record(struct outcome *outcome, const struct unit *unit,
     return false;
   outcome->ending = MIN(record.site, GEN_FAULTED);
   outcome->blocks = record.a;
+  outcome->cost += record.a * COST_OF_BLOCK;
   outcome->line = (unsigned)record.b;
   return true;
 }
@@ -110,20 +123,30 @@ static bool start_server(struct executor *executor, GError **error) {
     return false;
   executor->to = fdopen(to, "w");
   executor->from = fdopen(from, "r");
+  (void)setvbuf(executor->to, executor->buffers[0], _IOFBF, PIPE_BYTES);
+  (void)setvbuf(executor->from, executor->buffers[1], _IOFBF, PIPE_BYTES);
+  fcntl(to, F_SETPIPE_SZ, PIPE_BYTES);
+  fcntl(from, F_SETPIPE_SZ, PIPE_BYTES);
   return true;
 }
 
-static bool run_on_host(struct executor *executor, const GArray *steps, struct outcome *outcome,
-                        GError **error) {
+/* Runs as much of the batch from *next as the harness takes at once, and moves that past it. */
+static bool run_on_host(struct executor *executor, const GPtrArray *batch,
+                        const GPtrArray *outcomes, unsigned *next, GError **error) {
   if (!executor->server && !start_server(executor, error))
     return false;
+  unsigned end = MIN(*next + GEN_MAX_BATCH, batch->len);
+  for (unsigned b = *next; b < end; b++) {
+    const GArray *steps = batch->pdata[b];
+    g_array_index(steps, struct gen_step, steps->len - 1).bits = b + 1 < end;
+    (void)fwrite(steps->data, sizeof(struct gen_step), steps->len, executor->to);
+  }
+  ((struct outcome *)outcomes->pdata[*next])->cost += COST_OF_BATCH;
   struct gen_record record;
-  if (fwrite(steps->data, sizeof(struct gen_step), steps->len, executor->to) == steps->len &&
-      fflush(executor->to) == 0)
-    while (fread(&record, sizeof record, 1, executor->from) == 1)
-      if (take_record(outcome, executor->goal->bench->harness, record))
-        return true;
-  return fail(error, "its harness stopped");
+  if (fflush(executor->to) == 0)
+    while (*next < end && fread_unlocked(&record, sizeof record, 1, executor->from) == 1)
+      *next += take_record(outcomes->pdata[*next], executor->goal->bench->harness, record);
+  return *next == end || fail(error, "its harness stopped");
 }
 
 char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
@@ -209,27 +232,26 @@ static bool run_on_target(const struct executor *executor, const GPtrArray *batc
   return true;
 }
 
-GPtrArray *execute(struct executor *executor, const GPtrArray *tests, uint8_t fill,
+GPtrArray *execute(struct executor *executor, const GPtrArray *tests, struct manner manner,
                    GError **error) {
+  bool is_host = !executor->goal->bench->generation->runner;
   g_autoptr(GPtrArray) outcomes = g_ptr_array_new_with_free_func(outcome_free);
   g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   g_autoptr(GPtrArray) awaited = g_ptr_array_new();
   for (unsigned t = 0; t < tests->len; t++) {
     struct outcome *outcome = outcome_new();
-    g_autoptr(GArray) steps = g_array_new(false, false, sizeof(struct gen_step));
+    g_autoptr(GArray) steps = g_array_sized_new(false, false, sizeof(struct gen_step), 64);
     g_ptr_array_add(outcomes, outcome);
-    if (encode_test(steps, outcome->outputs, executor->goal, tests->pdata[t], fill)) {
+    bool fits = encode_test(steps, outcome->outputs, executor->goal, tests->pdata[t], manner);
+    outcome->cost = (is_host ? COST_OF_CANDIDATE : COST_ON_BOARD) + steps->len * COST_OF_STEP;
+    if (fits) {
       g_ptr_array_add(batch, g_steal_pointer(&steps));
       g_ptr_array_add(awaited, outcome);
     }
   }
   bool is_ok = true;
   for (unsigned next = 0; is_ok && next < batch->len;)
-    if (executor->goal->bench->generation->runner) {
-      is_ok = run_on_target(executor, batch, awaited, &next, error);
-    } else {
-      is_ok = run_on_host(executor, batch->pdata[next], awaited->pdata[next], error);
-      next++;
-    }
+    is_ok = is_host ? run_on_host(executor, batch, awaited, &next, error)
+                    : run_on_target(executor, batch, awaited, &next, error);
   return is_ok ? g_steal_pointer(&outcomes) : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef ASSIST_GENERATE_EXECUTION_H
 #define ASSIST_GENERATE_EXECUTION_H
 
-#include "assist/generate/generation.h"
+#include "assist/generate/encoding.h"
 #include "assist/generate/support/protocol.h"
 
 struct outcome {
@@ -10,9 +10,11 @@ struct outcome {
   GString *fault; /* "WHAT\nFILE"; WHAT is empty if the harness could not take the test */
   unsigned line;
   uint64_t blocks;
+  uint64_t cost;       /* about how many nanoseconds it took; the same in every run */
   GArray *probes;      /* uint32_t */
   uint8_t *sets;       /* or NULL if they are empty */
   GArray *comparisons; /* struct gen_record */
+  GArray *visits;      /* struct gen_record: of blocks */
   GArray *outputs;     /* struct output */
   unsigned watched;
 };
@@ -22,9 +24,10 @@ struct executor;
 struct executor *executor_new(const struct goal *goal);
 void executor_free(struct executor *executor);
 
-/* Returns a struct outcome * for each struct test_case *, or NULL if nothing can be run. Memory
-   that the code does not initialise holds `fill`. */
-GPtrArray *execute(struct executor *executor, const GPtrArray *tests, uint8_t fill, GError **error);
+/* Returns a struct outcome * for each struct test_case *, or NULL if nothing
+   can be run. */
+GPtrArray *execute(struct executor *executor, const GPtrArray *tests, struct manner manner,
+                   GError **error);
 
 /* Runs a command until it ends, has printed `count` lines that start with `last`, or is silent for
    too long. Returns what it printed on stdout, or NULL. */

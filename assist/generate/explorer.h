@@ -2,35 +2,36 @@
 #ifndef ASSIST_GENERATE_EXPLORER_H
 #define ASSIST_GENERATE_EXPLORER_H
 
-#include "assist/generate/execution.h"
+#include "assist/generate/corpus.h"
 #include "assist/generate/tally.h"
-
-/* A test that got somewhere new, to change further. */
-struct parent {
-  struct test_case *test;
-  GArray *comparisons;
-};
 
 struct explorer {
   struct goal *goal;
   struct executor *executor;
   struct tally *tally;
+  struct corpus *corpus;
   GRand *random;
-  GPtrArray *parents;   /* struct parent * */
-  GHashTable *features; /* probes and comparisons that some parent has */
-  GHashTable *sets;     /* GBytes *: vector sets that some kept test has */
-  bool *is_kept_probe;  /* by probe */
-  bool *is_open;        /* by the goal's obligation */
-  uint64_t effort;      /* spent, in candidates of a usual length */
-  GError *error;        /* once set, nothing more is run */
+  GHashTable *sets;    /* GBytes *: vector sets that some kept test has */
+  bool *is_kept_probe; /* by probe */
+  bool *is_open;       /* by the goal's obligation */
+  double seconds;      /* spent, as reckoned from counts: a seed has to give the same tests */
+  GError *error;       /* once set, nothing more is run */
 };
 
-/* Runs the tests, keeps those that hit something new in the function, and notes findings. Returns
-   how many ran to their end. */
-unsigned explorer_try(struct explorer *explorer, const GPtrArray *tests);
+/* Runs any number of tests and reckons their cost. Returns a struct outcome * for each, or NULL. */
+GPtrArray *explorer_run(struct explorer *explorer, const GPtrArray *tests, struct manner manner);
 
-/* Drops the tests that others make needless, and the inputs that make no difference. */
-void explorer_minimise(struct explorer *explorer);
+/* Runs the tests, keeps those that hit something new in the function, and notes findings. Returns
+   their outcomes, or NULL. */
+GPtrArray *explorer_try(struct explorer *explorer, const GPtrArray *tests);
+
+/* Runs the tests twice more, with outputs. Returns a struct kept_test * for each, or NULL for one
+   that went wrong or took two ways; NULL if nothing can be run. */
+GPtrArray *explorer_confirm(struct explorer *explorer, const GPtrArray *tests);
+
+/* minimising.c: drops the tests that others make needless, and, until explorer->seconds reaches
+   `end`, the inputs that make no difference. */
+void explorer_minimise(struct explorer *explorer, double end);
 
 unsigned count_broken_assumptions(const struct goal *goal, const struct test_case *test);
 

@@ -71,8 +71,9 @@ struct finding {
 struct goal {
   struct bench *bench;
   const struct source_function *source;
-  const struct copy *copy; /* in the bench's unit */
-  uint32_t function;       /* of the program, or NONE */
+  const struct copy *copy;           /* in the bench's unit */
+  const struct function *in_harness; /* the same in the harness; NULL if it has none like it */
+  uint32_t function;                 /* of the program, or NONE */
   struct reach *reach;
   GPtrArray *assumptions; /* struct assumption * */
 

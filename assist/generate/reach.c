@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "assist/symbolic/layout.h"
+
 /* Beyond this depth, constants and stubs seldom steer the function itself. */
 enum { NEAR = 2, LOWEST_MAPPABLE = 0x10000, MAX_RANK = 200 };
 
@@ -41,6 +43,16 @@ bool is_stubbed(const struct program *program, const struct program_symbol *symb
   return !((symbol->is_system || symbol->is_built_in) && is_listed(real_functions, name));
 }
 
+static bool is_real_among(const struct program *program, const struct program_symbol *symbol,
+                          const char *list) {
+  return symbol->kind == SYMBOL_FUNCTION && !symbol->is_defined &&
+         is_listed(list, program_text(program, symbol->name)) && !is_stubbed(program, symbol);
+}
+
+bool is_allocator(const struct program *program, const struct program_symbol *symbol) {
+  return is_real_among(program, symbol, " malloc calloc realloc ");
+}
+
 bool is_missing_global(const struct program *program, const struct program_symbol *symbol) {
   return symbol->kind == SYMBOL_GLOBAL && !symbol->is_defined && symbol->link_name &&
          !(symbol->is_system && is_listed(real_variables, program_text(program, symbol->name)));
@@ -65,6 +77,7 @@ struct walk {
   struct reach *reach;
   unsigned *depths; /* by symbol: 0 if not met, else 1 + the depth */
   GArray *queue;    /* uint32_t: symbols of functions */
+  const bool *is_parameter_target;
   unsigned depth;
   struct place at;
 };
@@ -98,7 +111,7 @@ static void visit_symbol(struct walk *walk, uint32_t index) {
   walk->depths[index] = walk->depth + 1;
   if (symbol->kind == SYMBOL_FUNCTION && symbol->function != NONE)
     g_array_append_val(walk->queue, index);
-  else if (is_stubbed(program, symbol))
+  else if (is_stubbed(program, symbol) || is_allocator(program, symbol))
     add_root(walk, (struct input_place){.root = ROOT_RESULT,
                                         .index = index,
                                         .type = program->types[symbol->type].target});
@@ -106,18 +119,8 @@ static void visit_symbol(struct walk *walk, uint32_t index) {
     add_root(walk, (struct input_place){.root = ROOT_GLOBAL, .index = index, .type = symbol->type});
   if (symbol->kind == SYMBOL_STATIC_LOCAL && !is_constant_type(program, symbol->type))
     walk->reach->has_static_locals = true;
+  walk->reach->frees |= is_real_among(program, symbol, " free realloc ");
   visit(walk, symbol->initial);
-}
-
-/* Such a struct is not local to a function, so a test can name it. */
-static bool is_parameter_target(const struct program *program, uint32_t type) {
-  if (program->types[type].kind != TYPE_KIND_STRUCT)
-    return false;
-  for (const struct program_symbol *s = program->symbols;
-       s < program->symbols + program->symbols_count; s++)
-    if (s->kind == SYMBOL_PARAMETER && program->types[s->type].target == type)
-      return true;
-  return false;
 }
 
 static void visit_integer(struct walk *walk, const struct program_expression *integer) {
@@ -172,7 +175,7 @@ static void visit(struct walk *walk, uint32_t index) {
     visit(walk, e->index);
     break;
   case EXPRESSION_POINTEE:
-    if (walk->depth == 0 && is_parameter_target(program, e->type))
+    if (walk->depth == 0 && walk->is_parameter_target[e->type])
       add_once(reach->pointees, &e->type);
     break;
   default:
@@ -246,14 +249,11 @@ struct reach *reach_new(const struct program *program, uint32_t function) {
                           .strings = g_ptr_array_new(),
                           .pointees = g_array_new(false, false, sizeof(uint32_t)),
                           .member_rank = g_malloc0(program->members_count + 1)};
-  reach->byte = NONE;
-  for (uint32_t t = 0; t < program->types_count && reach->byte == NONE; t++)
-    if (program->types[t].kind == TYPE_KIND_INTEGER && program->types[t].precision == 8 &&
-        program->types[t].members.count == 0)
-      reach->byte = t;
+  reach->byte = byte_type(program);
   g_autofree unsigned *depths = g_new0(unsigned, program->symbols_count);
   g_autoptr(GArray) queue = g_array_new(false, false, sizeof(uint32_t));
-  struct walk walk = {.program = program, .reach = reach, .depths = depths, .queue = queue};
+  g_autofree bool *is_parameter_target = find_parameter_targets(program);
+  struct walk walk = {program, reach, depths, queue, .is_parameter_target = is_parameter_target};
   visit_symbol(&walk, program->functions[function].symbol);
   for (unsigned q = 0; q < queue->len; q++) {
     uint32_t symbol = g_array_index(queue, uint32_t, q);

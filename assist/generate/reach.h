@@ -22,6 +22,7 @@ struct reach {
   uint8_t *member_rank; /* by member: 0 if unused, else 1 + the depth of its nearest use */
   uint32_t byte;        /* a type of one byte, to fill what a void pointer points to; or NONE */
   bool has_static_locals;
+  bool frees;                      /* so its objects have to be on the heap */
   struct unsupported low_register; /* an address where the host can map nothing */
 };
 
@@ -30,6 +31,9 @@ void reach_free(struct reach *reach);
 
 /* All externals are stubs, but for those of the C library that only compute or allocate. */
 bool is_stubbed(const struct program *program, const struct program_symbol *symbol);
+
+/* Whether it is the C library's malloc, calloc or realloc, which a test can make fail. */
+bool is_allocator(const struct program *program, const struct program_symbol *symbol);
 
 /* Whether the tests have to define this variable. */
 bool is_missing_global(const struct program *program, const struct program_symbol *symbol);

@@ -6,10 +6,10 @@
 #include "assist/generate/mutation.h"
 #include "assist/symbolic/assumption.h"
 
-/* Budgets are counts, so that a seed gives the same tests. The fork server runs about 1,000
-   candidates a second, and a simulator a tenth of that. */
-enum { HOST_RATE = 1000, TARGET_RATE = 100, HOST_BATCH = 8, TARGET_BATCH = 32 };
-enum { PATIENCE = 120, REPAIRS = 400 };
+enum { BATCH = 32, REPAIRS = 400 };
+
+/* Of the budget. The rest is for shortening the tests, and for a reckoning that is too low. */
+#define LAST_SHARE 0.82
 
 static unsigned count_undecided(const struct explorer *explorer) {
   unsigned count = 0;
@@ -27,41 +27,42 @@ static struct test_case *repaired(struct explorer *explorer, struct test_case *t
     test_case_free(count <= broken ? test : changed);
     test = count <= broken ? changed : test;
     broken = MIN(broken, count);
+    explorer->seconds += 2e-5;
   }
   if (broken > 0)
     g_clear_pointer(&test, test_case_free);
   return test;
 }
 
-/* Recent parents got furthest. */
-static struct test_case *next_candidate(struct explorer *explorer) {
-  int count = (int)explorer->parents->len;
-  if (count == 0 || g_rand_int_range(explorer->random, 0, 8) == 0)
-    return repaired(explorer, random_test(explorer->goal, explorer->random));
-  int age = g_rand_int_range(explorer->random, 0, g_rand_int_range(explorer->random, 1, 2 * count));
-  const struct parent *parent = explorer->parents->pdata[count - 1 - age % count];
-  return repaired(
-      explorer, mutated_test(explorer->goal, explorer->random, parent->test, parent->comparisons));
+static void try_batch(struct explorer *explorer) {
+  enum { FAMILY = 4 };
+  g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func((GDestroyNotify)test_case_free);
+  struct parent *parents[BATCH], *parent = NULL;
+  for (unsigned b = 0; b < BATCH; b++) {
+    if (b % FAMILY == 0)
+      parent = b == 0 ? NULL : corpus_pick(explorer->corpus, explorer->random);
+    parents[batch->len] = parent;
+    struct test_case *test =
+        repaired(explorer, parent ? mutated_test(explorer->goal, explorer->random, parent->test,
+                                                 parent->comparisons)
+                                  : random_test(explorer->goal, explorer->random));
+    if (test)
+      g_ptr_array_add(batch, test);
+  }
+  g_autoptr(GPtrArray) outcomes = explorer_try(explorer, batch);
+  for (unsigned b = 0; outcomes && b < outcomes->len; b++)
+    if (parents[b])
+      parents[b]->spent += ((struct outcome *)outcomes->pdata[b])->cost;
 }
 
-static void search_randomly(struct explorer *explorer, double seconds, uint64_t patience) {
-  bool is_target = explorer->goal->bench->generation->runner;
-  uint64_t end = explorer->effort + (uint64_t)(seconds * (is_target ? TARGET_RATE : HOST_RATE));
-  uint64_t last_gain = explorer->effort;
-  while (count_undecided(explorer) > 0 && !explorer->error && explorer->effort < end &&
-         explorer->effort - last_gain < patience) {
-    g_autoptr(GPtrArray) batch = g_ptr_array_new_with_free_func((GDestroyNotify)test_case_free);
-    for (unsigned b = 0; b < (is_target ? TARGET_BATCH : HOST_BATCH); b++) {
-      struct test_case *test = next_candidate(explorer);
-      if (test)
-        g_ptr_array_add(batch, test);
-      else
-        explorer->effort += REPAIRS / 40;
-    }
-    unsigned before = count_undecided(explorer);
-    explorer_try(explorer, batch);
+/* Goes on until explorer->seconds is `end`, or `patience` more than at the last gain. */
+static void search_randomly(struct explorer *explorer, double end, double patience) {
+  double last_gain = explorer->seconds;
+  for (unsigned before; (before = count_undecided(explorer)) > 0 && !explorer->error &&
+                        explorer->seconds < MIN(end, last_gain + patience);) {
+    try_batch(explorer);
     if (count_undecided(explorer) < before)
-      last_gain = explorer->effort;
+      last_gain = explorer->seconds;
   }
 }
 
@@ -75,20 +76,25 @@ static struct subject subject_of(const struct goal *goal) {
                           goal->assumptions};
 }
 
-/* Returns false if the preconditions contradict each other. */
-static bool prove_open(struct explorer *explorer) {
+/* Tries the open obligations from *next, until it is `end`. Returns false if the preconditions
+   contradict each other. */
+static bool prove_open(struct explorer *explorer, unsigned *next, double end) {
   struct goal *goal = explorer->goal;
+  if (count_undecided(explorer) == 0 || *next == goal->open->len)
+    return true;
   struct subject subject = subject_of(goal);
   struct prover *prover = prover_new(&subject);
   bool has_inputs = !prover_assumptions_conflict(prover);
   note_unsupported(goal, prover_obstacle(prover));
-  for (unsigned o = 0; has_inputs && o < goal->open->len; o++) {
-    struct proof *proof = explorer->is_open[o] ? prove_infeasible(prover, open_at(goal, o)) : NULL;
-    if (proof) {
-      goal->proofs[o] = g_strdup(proof->reason);
-      proof_free(proof);
-    }
+  end += prover_seconds(prover);
+  for (; has_inputs && *next < goal->open->len && explorer->seconds + prover_seconds(prover) < end;
+       ++*next) {
+    struct proof *proof =
+        explorer->is_open[*next] ? prove_infeasible(prover, open_at(goal, *next)) : NULL;
+    goal->proofs[*next] = proof ? g_strdup(proof->reason) : NULL;
+    proof_free(proof);
   }
+  explorer->seconds += prover_seconds(prover);
   prover_free(prover);
   return has_inputs;
 }
@@ -102,14 +108,16 @@ static bool run_candidate(const struct candidate *candidate, bool *covered, void
   const struct symbolic_run *run = data;
   g_autoptr(GPtrArray) tests = g_ptr_array_new();
   g_ptr_array_add(tests, (void *)candidate->test);
-  bool has_ended = count_broken_assumptions(run->explorer->goal, candidate->test) == 0 &&
-                   explorer_try(run->explorer, tests) > 0;
+  g_autoptr(GPtrArray) outcomes = count_broken_assumptions(run->explorer->goal, candidate->test)
+                                      ? NULL
+                                      : explorer_try(run->explorer, tests);
+  bool has_ended = outcomes && ((struct outcome *)outcomes->pdata[0])->ending != GEN_FAULTED;
   for (unsigned i = 0; i < run->indexes->len; i++)
     covered[i] = !run->explorer->is_open[g_array_index(run->indexes, unsigned, i)];
   return has_ended;
 }
 
-static void search_symbolically(struct explorer *explorer, double seconds) {
+static void search_symbolically(struct explorer *explorer, double end) {
   struct goal *goal = explorer->goal;
   const struct generation *generation = goal->bench->generation;
   const struct program *program = goal->bench->program;
@@ -123,19 +131,22 @@ static void search_symbolically(struct explorer *explorer, double seconds) {
   g_autofree bool *stubs = g_new(bool, program->symbols_count);
   for (size_t s = 0; s < program->symbols_count; s++)
     stubs[s] = is_stubbed(program, &program->symbols[s]);
-  struct search_result result = search_tests(
+  g_autoptr(Observation) known = tally_observe(explorer->tally);
+  struct unsupported unsupported = search_tests(
       &(struct search_request){.subject = subject_of(goal),
                                .obligations = (const struct obligation *)(void *)wanted->data,
                                .obligation_count = wanted->len,
                                .is_stubbed = stubs,
-                               .has_registers = !generation->runner,
+                               .is_host = !generation->runner,
+                               .known = known,
                                .order = generation->order,
                                .seed = generation->seed,
-                               .seconds = seconds,
+                               .seconds = end,
+                               .spent = &explorer->seconds,
                                .run = run_candidate,
                                .data = &(struct symbolic_run){explorer, indexes}});
   if (count_undecided(explorer) > 0)
-    note_unsupported(goal, result.unsupported);
+    note_unsupported(goal, unsupported);
 }
 
 static void note_registers(struct goal *goal) {
@@ -154,40 +165,35 @@ static void search(struct explorer *explorer) {
   struct goal *goal = explorer->goal;
   double seconds = goal->bench->generation->seconds;
   if (goal->bench->generation->is_random_only) {
-    search_randomly(explorer, seconds, UINT64_MAX);
+    search_randomly(explorer, seconds * LAST_SHARE, seconds);
     return;
   }
-  search_randomly(explorer, seconds * 0.2, PATIENCE);
-  if (count_undecided(explorer) > 0 && !prove_open(explorer)) {
+  search_randomly(explorer, seconds * 0.05, seconds * 0.005);
+  unsigned next_proof = 0;
+  if (!prove_open(explorer, &next_proof, explorer->seconds + seconds * 0.15)) {
     goal_note(goal, (struct place){0}, "no input meets the preconditions");
     return;
   }
   if (count_undecided(explorer) > 0)
-    search_symbolically(explorer, seconds * 0.4);
-  search_randomly(explorer, seconds * 0.3, UINT64_MAX);
-}
-
-static void parent_free(void *data) {
-  struct parent *parent = data;
-  test_case_free(parent->test);
-  g_array_unref(parent->comparisons);
-  g_free(parent);
+    search_symbolically(explorer,
+                        seconds * (LAST_SHARE - (next_proof < goal->open->len ? 0.2 : 0)));
+  prove_open(explorer, &next_proof, seconds * LAST_SHARE);
+  search_randomly(explorer, seconds * LAST_SHARE, seconds);
 }
 
 bool goal_explore(struct goal *goal, GError **error) {
-  struct tally *tally = tally_new(goal);
-  if (!tally) {
+  if (!goal->in_harness) {
     goal_note(goal, (struct place){0}, "not supported: code that differs under sanitizers");
     return true;
   }
+  struct tally *tally = tally_new(goal);
   const char *name = goal->copy->function->name;
   struct explorer explorer = {
       .goal = goal,
       .executor = executor_new(goal),
       .tally = tally,
       .random = g_rand_new_with_seed(goal->bench->generation->seed ^ g_str_hash(name)),
-      .parents = g_ptr_array_new_with_free_func(parent_free),
-      .features = g_hash_table_new(NULL, NULL),
+      .corpus = corpus_new(goal),
       .sets =
           g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
       .is_kept_probe = g_new0(bool, goal->bench->harness->probe_count + 1UL),
@@ -196,12 +202,11 @@ bool goal_explore(struct goal *goal, GError **error) {
   search(&explorer);
   if (count_undecided(&explorer) > 0)
     note_registers(goal);
-  explorer_minimise(&explorer);
+  explorer_minimise(&explorer, goal->bench->generation->seconds * 0.88);
   executor_free(explorer.executor);
   tally_free(tally);
   g_rand_free(explorer.random);
-  g_ptr_array_unref(explorer.parents);
-  g_hash_table_unref(explorer.features);
+  corpus_free(explorer.corpus);
   g_hash_table_unref(explorer.sets);
   g_free(explorer.is_kept_probe);
   g_free(explorer.is_open);

@@ -11,22 +11,11 @@ struct tally {
   bool *is_needed; /* by probe */
 };
 
-static const struct function *harness_function(const struct goal *goal) {
-  const struct unit *unit = goal->bench->harness;
-  for (const struct function *f = unit->functions; f < unit->functions + unit->function_count; f++)
-    if (strcmp(f->name, goal->copy->function->name) == 0 &&
-        f->at.line == goal->copy->function->at.line)
-      return f;
-  return NULL;
-}
-
 struct tally *tally_new(const struct goal *goal) {
   const struct source_function *source = goal->source;
   const struct unit *unit = goal->bench->harness;
-  struct copy added = {.function = harness_function(goal), .unit = unit};
-  added.shared_sections = added.function ? find_shared_sections(source->copies, &added) : 0;
-  if (!added.function)
-    return NULL;
+  struct copy added = {.function = goal->in_harness, .unit = unit};
+  added.shared_sections = find_shared_sections(source->copies, &added);
   struct tally *tally = g_new(struct tally, 1);
   *tally =
       (struct tally){goal, *source, g_ptr_array_new(), NULL, g_new0(bool, unit->probe_count + 1UL)};
@@ -81,8 +70,12 @@ void tally_add(struct tally *tally, const struct kept_test *test) {
   hits_add(tally->hits, &hits, 0);
 }
 
+struct observation *tally_observe(const struct tally *tally) {
+  return observe(&tally->source, tally->hits);
+}
+
 unsigned tally_find_open(const struct tally *tally, bool *is_open) {
-  g_autoptr(Observation) observation = observe(&tally->source, tally->hits);
+  g_autoptr(Observation) observation = tally_observe(tally);
   goal_find_open(tally->goal, observation, is_open);
   unsigned count = 0;
   for (unsigned o = 0; o < tally->goal->open->len; o++)

@@ -189,7 +189,7 @@ static void append_setting(const struct writer *w, const struct setting *setting
   }
   bool is_whole_result = place->root != ROOT_OUTPUT && place->bit == 0;
   if (!is_answer(place)) {
-    g_string_append(w->text, "gen_put((void *)&");
+    g_string_append(w->text, place->root == ROOT_OBJECT ? "gen_put(" : "gen_put((void *)&");
     append_root(w, place);
     g_string_append_printf(w->text, ", %" PRIu64, place->bit);
   } else {
@@ -283,10 +283,15 @@ static void append_test(const struct writer *w, const struct kept_test *kept) {
   g_string_append_printf(w->text, "static void gen_test_%s(void) {\n", kept->name);
   for (unsigned o = 0; o < w->test->objects->len; o++) {
     g_autofree char *spelled = spell_object(w, o);
-    g_string_append_printf(w->text, "  static %s object%u[%" PRIu64 "] GEN_ALIGNED;\n",
-                           spelled ? spelled : "unsigned char", o + 1,
-                           spelled ? object_at(w, o).count
-                                   : object_size(w->program, object_at(w, o)));
+    const char *type = spelled ? spelled : "unsigned char";
+    uint64_t count = spelled ? object_at(w, o).count : object_size(w->program, object_at(w, o));
+    if (w->goal->reach->frees && !w->goal->bench->generation->runner)
+      g_string_append_printf(w->text,
+                             "  %1$s *object%2$u = gen_new(%3$" PRIu64 " * sizeof(%1$s));\n", type,
+                             o + 1, count);
+    else
+      g_string_append_printf(w->text, "  static %s object%u[%" PRIu64 "] GEN_ALIGNED;\n", type,
+                             o + 1, count);
   }
   const GArray *roots = w->goal->reach->roots;
   for (unsigned r = 0; r < roots->len && !w->goal->bench->generation->runner; r++) {
@@ -307,9 +312,10 @@ static void append_callbacks(const struct writer *w, bool *is_written) {
     for (unsigned s = 0; s < call_at(w->test, c)->settings->len; s++) {
       const struct setting *setting =
           &g_array_index(call_at(w->test, c)->settings, struct setting, s);
+      uint32_t stub = is_answer(&setting->place) ? stub_of(w, &setting->place) : 0;
       const uint32_t types[] = {
           setting->kind == VALUE_CALLBACK ? w->program->types[setting->place.type].target : NONE,
-          setting->place.root == ROOT_CALLBACK ? (uint32_t)setting->place.index : NONE};
+          stub >= w->program->symbols_count ? stub - (uint32_t)w->program->symbols_count : NONE};
       for (size_t t = 0; t < G_N_ELEMENTS(types); t++)
         if (types[t] != NONE && !is_written[types[t]]) {
           is_written[types[t]] = true;
@@ -325,7 +331,7 @@ char *tests_text(const struct bench *bench) {
                    "#pragma GCC system_header /* so these functions are no obligations */\n\n");
   g_autoptr(GString) table = g_string_new(NULL);
   g_autofree bool *is_written = g_new0(bool, bench->program->types_count);
-  append_externals(text, bench->program, bench->origin->unit);
+  append_externals(text, bench->program, bench->origin->unit, !bench->generation->runner);
   for (unsigned g = 0; g < bench->goals->len; g++) {
     const struct goal *goal = bench->goals->pdata[g];
     for (unsigned t = 0; t < goal->tests->len; t++) {

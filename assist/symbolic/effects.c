@@ -160,10 +160,13 @@ static bool read_operands(struct activation *a, const struct program_statement *
   return statement->result == NONE || is_exact(program, type_of(program, statement->result));
 }
 
-static formula settle(struct activation *a, struct outcome outcome) {
+static formula settle(struct activation *a, struct outcome outcome, enum program_operator operation,
+                      const struct operand *operands) {
   struct formulas *pool = a->unfolding->pool;
-  if (!outcome.value || outcome.is_rounded)
+  if (!outcome.value)
     return NULL;
+  if (outcome.is_rounded)
+    return bound_rounded(pool, operation, operands, any(a, outcome.value->width));
   if (!outcome.undefined)
     return outcome.value;
   return f_select(pool, outcome.undefined, any(a, outcome.value->width), outcome.value);
@@ -178,9 +181,9 @@ void run_assignment(struct activation *a, const struct program_statement *statem
   if (statement->operation == OPERATOR_COPY && !is_modelled(type))
     pass_in(a, region_in(a, statement->result), operand_of(program, statement, 0));
   else if (read_operands(a, statement, 0, operands))
-    assign_in(
-        a, statement->result,
-        settle(a, operate(a->unfolding->pool, program, statement->operation, type, operands)));
+    assign_in(a, statement->result,
+              settle(a, operate(a->unfolding->pool, program, statement->operation, type, operands),
+                     statement->operation, operands));
   else
     assign_in(a, statement->result, NULL);
 }
@@ -206,9 +209,10 @@ void run_opaque_call(struct activation *a, const struct program_statement *call)
     const struct program_symbol *symbol = &program->symbols[callee];
     uint32_t type = program->expressions[call->result].type;
     if (symbol->is_built_in && read_operands(a, call, 1, operands))
-      result =
-          settle(a, operate_built_in(a->unfolding->pool, program, plain_name(program, callee),
-                                     &program->types[type], operands, call->operands.count - 1));
+      result = settle(a,
+                      operate_built_in(a->unfolding->pool, program, plain_name(program, callee),
+                                       &program->types[type], operands, call->operands.count - 1),
+                      OPERATOR_OTHER, operands);
     else if (symbol->function == NONE && is_modelled(&program->types[type]))
       result = take_sample(a, &(struct input_place){ROOT_RESULT, callee, .type = type});
   }

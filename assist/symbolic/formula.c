@@ -22,6 +22,7 @@ struct formulas *formulas_new(void) {
   struct formulas *pool = g_new0(struct formulas, 1);
   pool->all = g_hash_table_new_full(hash_formula, are_equal, g_free, NULL);
   pool->variables = g_ptr_array_new();
+  pool->assigned = g_ptr_array_new();
   pool->epoch = 1;
   return pool;
 }
@@ -29,33 +30,34 @@ struct formulas *formulas_new(void) {
 void formulas_free(struct formulas *pool) {
   g_hash_table_unref(pool->all);
   g_ptr_array_unref(pool->variables);
+  g_ptr_array_unref(pool->assigned);
   g_free(pool);
 }
 
 /* A double has more than twice a float's digits, so rounding twice does no harm here. */
-static uint64_t compute_float(const struct formula *f, uint64_t a, uint64_t b) {
-  uint32_t from = f->operands[0]->width;
+static uint64_t compute_float(enum formula_kind kind, uint32_t from, uint32_t to, uint64_t a,
+                              uint64_t b) {
   double x = float_value(a, from), y = float_value(b, from);
   int64_t whole = signed_value(a, from);
-  switch (f->kind) {
+  switch (kind) {
   case F_FLOAT_ADD:
-    return float_bits(x + y, f->width);
+    return float_bits(x + y, to);
   case F_FLOAT_SUBTRACT:
-    return float_bits(x - y, f->width);
+    return float_bits(x - y, to);
   case F_FLOAT_MULTIPLY:
-    return float_bits(x * y, f->width);
+    return float_bits(x * y, to);
   case F_FLOAT_DIVIDE:
-    return float_bits(x / y, f->width);
+    return float_bits(x / y, to);
   case F_FLOAT_OF_SIGNED:
-    return float_bits(f->width == 32 ? (float)whole : (double)whole, f->width);
+    return float_bits(to == 32 ? (float)whole : (double)whole, to);
   case F_FLOAT_OF_UNSIGNED:
-    return float_bits(f->width == 32 ? (float)a : (double)a, f->width);
+    return float_bits(to == 32 ? (float)a : (double)a, to);
   case F_FLOAT_TO_SIGNED:
     return x >= -0x1p63 && x < 0x1p63 ? (uint64_t)(int64_t)x : 0;
   case F_FLOAT_TO_UNSIGNED:
     return x > -1 && x < 0x1p64 ? (uint64_t)x : 0;
   default:
-    return float_bits(x, f->width);
+    return float_bits(x, to);
   }
 }
 
@@ -65,10 +67,10 @@ static uint64_t divide_signed(int64_t x, int64_t y) {
   return y == -1 ? -(uint64_t)x : (uint64_t)(x / y);
 }
 
-static uint64_t compute(const struct formula *f, uint64_t a, uint64_t b) {
-  uint32_t width = f->operands[0]->width;
+static uint64_t compute(enum formula_kind kind, uint32_t width, uint32_t to, uint64_t a,
+                        uint64_t b) {
   int64_t x = signed_value(a, width), y = signed_value(b, width), product;
-  switch (f->kind) {
+  switch (kind) {
   case F_ADD:
   case F_OFFSET:
     return a + b;
@@ -110,7 +112,7 @@ static uint64_t compute(const struct formula *f, uint64_t a, uint64_t b) {
   case F_EXTEND_SIGN:
     return (uint64_t)x;
   default:
-    return compute_float(f, a, b);
+    return compute_float(kind, width, to, a, b);
   }
 }
 
@@ -122,7 +124,8 @@ uint64_t f_evaluate(struct formulas *pool, formula f) {
   if (f->kind == F_SELECT)
     f->value = f_evaluate(pool, f->operands[first ? 1 : 2]);
   else
-    f->value = compute(f, first, f->operands[1] ? f_evaluate(pool, f->operands[1]) : 0) &
+    f->value = compute(f->kind, f->operands[0]->width, f->width, first,
+                       f->operands[1] ? f_evaluate(pool, f->operands[1]) : 0) &
                mask_of(f->width);
   f->epoch = pool->epoch;
   return f->value;
@@ -130,29 +133,48 @@ uint64_t f_evaluate(struct formulas *pool, formula f) {
 
 void f_assign(struct formulas *pool, formula variable, uint64_t value) {
   variable->value = value & mask_of(variable->width);
+  if (!variable->is_assigned)
+    g_ptr_array_add(pool->assigned, variable);
+  variable->is_assigned = true;
   pool->epoch++;
 }
 
+void f_reset_variables(struct formulas *pool) {
+  for (guint v = 0; v < pool->assigned->len; v++, pool->work++) {
+    formula variable = pool->assigned->pdata[v];
+    variable->value = variable->usual;
+    variable->is_assigned = false;
+  }
+  g_ptr_array_set_size(pool->assigned, 0);
+  pool->epoch++;
+}
+
+static inline formula find_or_add(struct formulas *pool, const struct formula *wanted) {
+  formula *recent = &pool->recent[hash_formula(wanted) % RECENT_FORMULAS];
+  pool->work++;
+  if (*recent && are_equal(*recent, wanted))
+    return *recent;
+  *recent = g_hash_table_lookup(pool->all, wanted);
+  if (!*recent) {
+    pool->work += 12;
+    *recent = g_memdup2(wanted, sizeof *wanted);
+    g_hash_table_add(pool->all, *recent);
+  }
+  return *recent;
+}
+
 static formula intern(struct formulas *pool, struct formula wanted) {
-  pool->work += 2;
   for (int o = 0; o < 3 && wanted.operands[o]; o++)
     wanted.depth = MAX(wanted.depth, wanted.operands[o]->depth + 1);
   bool is_constant = wanted.depth == 1 && wanted.operands[0]->kind == F_CONSTANT &&
                      (!wanted.operands[1] || wanted.operands[1]->kind == F_CONSTANT);
-  if (is_constant)
-    return f_constant(pool, wanted.width, f_evaluate(pool, &wanted));
-  formula f = g_hash_table_lookup(pool->all, &wanted);
-  if (!f) {
-    pool->work += 8;
-    f = g_memdup2(&wanted, sizeof wanted);
-    g_hash_table_add(pool->all, f);
-  }
-  return f;
+  return is_constant ? f_constant(pool, wanted.width, f_evaluate(pool, &wanted))
+                     : find_or_add(pool, &wanted);
 }
 
 formula f_constant(struct formulas *pool, uint32_t width, uint64_t bits) {
   bits &= mask_of(width);
-  return intern(pool, (struct formula){F_CONSTANT, width, .number = bits, .value = bits});
+  return find_or_add(pool, &(struct formula){F_CONSTANT, width, .number = bits, .value = bits});
 }
 
 formula f_variable(struct formulas *pool, uint32_t width) {
@@ -203,6 +225,9 @@ formula f_binary(struct formulas *pool, enum formula_kind kind, formula left, fo
   g_assert(left->width == right->width);
   if (left->kind == F_CONSTANT && right->kind != F_CONSTANT && commutes(kind))
     return f_binary(pool, kind, right, left);
+  if (left->kind == F_CONSTANT && right->kind == F_CONSTANT)
+    return f_constant(pool, kind >= F_EQUAL ? 1 : left->width,
+                      compute(kind, left->width, left->width, left->number, right->number));
   if (left == right && (kind == F_AND || kind == F_OR))
     return left;
   if (left == right && kind >= F_EQUAL && kind <= F_LESS_SIGNED)
@@ -216,6 +241,8 @@ formula f_binary(struct formulas *pool, enum formula_kind kind, formula left, fo
 }
 
 formula f_with(struct formulas *pool, enum formula_kind kind, formula left, uint64_t right) {
+  if (right == 0 && (kind == F_ADD || kind == F_OFFSET))
+    return left;
   return f_binary(pool, kind, left, f_constant(pool, left->width, right));
 }
 
@@ -226,6 +253,8 @@ formula f_not(struct formulas *pool, formula operand) {
 formula f_convert(struct formulas *pool, enum formula_kind kind, formula operand, uint32_t width) {
   if (kind <= F_EXTEND_SIGN && width == operand->width)
     return operand;
+  if (operand->kind == F_CONSTANT)
+    return f_constant(pool, width, compute(kind, operand->width, width, operand->number, 0));
   if (kind <= F_EXTEND_SIGN && width < operand->width) {
     if (operand->kind == F_RESIZE || operand->kind == F_EXTEND_SIGN)
       return f_convert(pool, operand->kind, operand->operands[0], width);

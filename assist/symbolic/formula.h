@@ -52,15 +52,23 @@ struct formula {
   formula operands[3];
   uint64_t number;   /* a constant's bits, or a variable's index */
   uint64_t value;    /* a variable's present value; otherwise as last evaluated */
-  uint32_t epoch;    /* when that was */
+  uint64_t usual;    /* the value that a variable starts with */
+  bool is_assigned;  /* since then */
+  uint32_t epoch;    /* when it was last evaluated */
   uint32_t visit;    /* for walks */
   void *translation; /* the solver's */
 };
 
+enum { RECENT_FORMULAS = 1 << 14 };
+
+/* Reckoned from measurements, on the slow side. */
+#define SECONDS_PER_WORK 25e-9
+
 /* Owns formulas. */
 struct formulas {
   GHashTable *all;
-  GPtrArray *variables;
+  GPtrArray *variables, *assigned;
+  formula recent[RECENT_FORMULAS]; /* by hash: quicker to ask than `all` */
   uint32_t epoch, visit;
   uint64_t work; /* formulas asked for and evaluated: a measure of time that repeats */
 };
@@ -98,6 +106,9 @@ static inline bool f_is(formula f, uint64_t bits) {
 }
 
 void f_assign(struct formulas *pool, formula variable, uint64_t value);
+
+/* Gives every variable its usual value again. */
+void f_reset_variables(struct formulas *pool);
 
 /* Returns the formula's value under the variables' present values. */
 uint64_t f_evaluate(struct formulas *pool, formula f);

@@ -19,32 +19,35 @@ static gboolean are_equal(gconstpointer left, gconstpointer right) {
 struct inputs_table *inputs_table_new(const struct program *program) {
   struct inputs_table *table = g_new(struct inputs_table, 1);
   struct formulas *pool = formulas_new();
-  *table = (struct inputs_table){program, pool, solver_new(pool),
+  *table = (struct inputs_table){program,
+                                 pool,
+                                 solver_new(pool),
                                  g_hash_table_new_full(hash_input, are_equal, g_free, NULL),
-                                 g_hash_table_new(NULL, NULL)};
+                                 g_ptr_array_new(),
+                                 g_hash_table_new(NULL, NULL),
+                                 NULL,
+                                 byte_type(program)};
   return table;
 }
 
 void inputs_table_free(struct inputs_table *table) {
-  g_hash_table_unref(table->by_variable);
+  g_ptr_array_unref(table->by_variable);
+  g_hash_table_unref(table->table_entries);
   g_hash_table_unref(table->by_place);
+  g_free(table->is_parameter_target);
   solver_free(table->solver);
   formulas_free(table->pool);
   g_free(table);
 }
 
-struct input *input_of(const struct inputs_table *table, formula variable) {
-  return variable->kind == F_VARIABLE ? g_hash_table_lookup(table->by_variable, variable) : NULL;
-}
-
 /* A list ends after two nodes, unless a path needs more. */
 static bool is_usually_null(const struct inputs_table *table, const struct input_place *place) {
-  enum { DEEPEST = 6 };
+  enum { DEEPEST = 8 };
   const struct program_type *types = table->program->types;
   const struct program_type *target = &types[types[place->type].target];
   unsigned depth = 0, alike = 0;
   for (; place->root == ROOT_OBJECT; depth++) {
-    place = &input_of(table, table->pool->variables->pdata[place->index])->place;
+    place = &input_numbered(table, place->index)->place;
     alike += target->members.count > 0 &&
              types[types[place->type].target].members.first == target->members.first;
   }
@@ -64,13 +67,14 @@ struct input *input_at(struct inputs_table *table, const struct input_place *pla
   uint32_t other;
   if (input->is_pointer) {
     input->tie = f_variable(table->pool, 32);
-    input->usual = !is_usually_null(table, place);
+    input->variable->usual = !is_usually_null(table, place);
   } else if (place->root == ROOT_GLOBAL) {
     initial_bits(program, program->symbols[place->index].initial, place->bit, input->width,
-                 &input->usual, &other);
+                 &input->variable->usual, &other);
   }
-  input->variable->value = input->usual;
+  input->variable->value = input->variable->usual;
   g_hash_table_add(table->by_place, input);
-  g_hash_table_insert(table->by_variable, input->variable, input);
+  g_ptr_array_set_size(table->by_variable, (int)input->variable->number);
+  g_ptr_array_add(table->by_variable, input);
   return input;
 }

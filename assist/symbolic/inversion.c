@@ -1,13 +1,29 @@
-/* Guesses first, from the constants in the formula: that is quicker than the solver, copes with
-   floats, and gives values that a reader recognises. */
+/* Guesses first, by propagation and from the constants in the formula: that is quicker than the
+   solver, copes with floats, and gives values that a reader recognises. */
 #include "assist/symbolic/inversion.h"
+
+#include "assist/symbolic/propagation.h"
 
 enum { SOLVER_EFFORT = 150000, MOST_VARIABLES = 6, MOST_CONSTANTS = 8, RANDOM_GUESSES = 40 };
 
-static const GPtrArray *leaves_of(struct inverter *inverter, formula f) {
+struct inverter inverter_new(struct inputs_table *inputs, uint32_t seed) {
+  return (struct inverter){
+      inputs, g_rand_new_with_seed(seed),
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+      g_hash_table_new(NULL, NULL)};
+}
+
+void inverter_clear(struct inverter *inverter) {
+  g_rand_free(inverter->random);
+  g_hash_table_unref(inverter->leaves);
+  g_hash_table_unref(inverter->hopeless);
+}
+
+const GPtrArray *leaves_of(struct inverter *inverter, formula f) {
   GPtrArray *leaves = g_hash_table_lookup(inverter->leaves, f);
   if (!leaves) {
     leaves = g_ptr_array_new();
+    inverter->inputs->pool->work += 12;
     f_leaves(inverter->inputs->pool, &f, 1, leaves);
     g_hash_table_insert(inverter->leaves, f, leaves);
   }
@@ -99,7 +115,7 @@ static bool count_up(struct inverter *inverter, const GPtrArray *query, formula 
   return false;
 }
 
-static bool guess(struct inverter *inverter, const GPtrArray *query) {
+static bool guess(struct inverter *inverter, const GPtrArray *query, int random_guesses) {
   struct formulas *pool = inverter->inputs->pool;
   const GPtrArray *leaves = leaves_of(inverter, query->pdata[0]);
   unsigned tried = 0;
@@ -110,13 +126,10 @@ static bool guess(struct inverter *inverter, const GPtrArray *query) {
     tried++;
     if (try_near(inverter, query, variable, f_constant(pool, 64, 0)))
       return true;
-    const struct input *input = input_of(inverter->inputs, variable);
-    if (input && input->is_pointer && count_up(inverter, query, variable))
-      return true;
     for (guint c = 0; c < MIN(leaves->len, MOST_CONSTANTS); c++)
       if (try_near(inverter, query, variable, leaves->pdata[leaves->len - 1 - c]))
         return true;
-    for (int r = 0; r < RANDOM_GUESSES * (is_float(inverter, variable) ? 4 : 1); r++)
+    for (int r = 0; r < random_guesses * (is_float(inverter, variable) ? 4 : 1); r++)
       if (try_value(pool, query, variable, random_value(inverter, variable)))
         return true;
   }
@@ -140,25 +153,58 @@ static bool wander(struct inverter *inverter, const GPtrArray *query, const GPtr
   return false;
 }
 
-bool invert(struct inverter *inverter, const GArray *choices, uint32_t count, formula wanted) {
+bool adjust(struct inverter *inverter, const GPtrArray *formulas) {
+  enum { FEW_GUESSES = 2 };
+  const GPtrArray *leaves = leaves_of(inverter, formulas->pdata[0]);
+  formula only = NULL;
+  bool has_float = false;
+  unsigned count = 0;
+  for (guint l = 0; l < leaves->len; l++)
+    if (((formula)leaves->pdata[l])->kind == F_VARIABLE) {
+      only = count++ == 0 ? leaves->pdata[l] : NULL;
+      has_float |= is_float(inverter, leaves->pdata[l]);
+    }
+  if ((has_float && guess(inverter, formulas, FEW_GUESSES)) ||
+      propagate(inverter->inputs->pool, inverter->random, formulas, leaves))
+    return true;
+  /* Propagation seldom finds an entry of a table. */
+  return only && only->width <= 8 && leaves->len > MOST_CONSTANTS &&
+         count_up(inverter, formulas, only);
+}
+
+static bool solve(struct inverter *inverter, const GPtrArray *query) {
+  uint64_t hash = 0;
+  for (guint q = 0; q < query->len; q++)
+    hash = mix(hash, (uintptr_t)query->pdata[q]);
+  if (g_hash_table_contains(inverter->hopeless, GSIZE_TO_POINTER(hash)))
+    return false;
+  if (solver_check(inverter->inputs->solver, query, SOLVER_EFFORT, NULL) == SOLUTION_POSSIBLE)
+    return true;
+  g_hash_table_add(inverter->hopeless, GSIZE_TO_POINTER(hash));
+  return false;
+}
+
+bool invert(struct inverter *inverter, const struct path *path, uint32_t count, formula wanted,
+            bool asks_solver) {
   struct formulas *pool = inverter->inputs->pool;
   g_autoptr(GPtrArray) query = g_ptr_array_new(), variables = g_ptr_array_new();
   g_ptr_array_add(query, wanted);
-  add_related(inverter, choices, count, query, variables);
+  add_related(inverter, path->choices, count, query, variables);
   if (variables->len == 0 || g_ptr_array_find(query, f_not(pool, wanted), NULL))
     return false;
-  if (guess(inverter, query) || count_up(inverter, query, variables->pdata[0]))
+  if (adjust(inverter, query) || propagate(pool, inverter->random, query, variables))
+    return true;
+  if (!asks_solver)
+    return false;
+  if (guess(inverter, query, RANDOM_GUESSES) || count_up(inverter, query, variables->pdata[0]))
     return true;
   if (variables->len == 1 && ((formula)variables->pdata[0])->width <= 8)
     return false;
   g_autofree uint64_t *before = g_new(uint64_t, variables->len);
   for (guint v = 0; v < variables->len; v++)
     before[v] = ((formula)variables->pdata[v])->value;
-  if (!wander(inverter, query, variables)) {
-    inverter->queries++;
-    if (solver_check(inverter->inputs->solver, query, SOLVER_EFFORT, NULL) != SOLUTION_POSSIBLE)
-      return false;
-  }
+  if (!wander(inverter, query, variables) && !solve(inverter, query))
+    return false;
   for (guint v = 0; v < variables->len; v++)
     if (((formula)variables->pdata[v])->value != before[v] &&
         !try_value(pool, query, variables->pdata[v], before[v]))

@@ -15,6 +15,26 @@ uint32_t place_width(const struct program *program, const struct input_place *pl
   return stored_width(&program->types[place->type], place->is_bit_field);
 }
 
+uint32_t byte_type(const struct program *program) {
+  for (uint32_t t = 0; t < program->types_count; t++) {
+    const struct program_type *type = &program->types[t];
+    if (type->kind == TYPE_KIND_INTEGER && type->precision == 8 && type->name &&
+        type->members.count == 0 && !type->is_const && !type->is_volatile)
+      return t;
+  }
+  return NONE;
+}
+
+bool *find_parameter_targets(const struct program *program) {
+  bool *found = g_new0(bool, program->types_count);
+  for (size_t s = 0; s < program->symbols_count; s++) {
+    const struct program_type *type = &program->types[program->symbols[s].type];
+    if (program->symbols[s].kind == SYMBOL_PARAMETER && type->kind == TYPE_KIND_POINTER)
+      found[type->target] = program->types[type->target].kind == TYPE_KIND_STRUCT;
+  }
+  return found;
+}
+
 bool is_bit_field(const struct program *program, uint32_t expression) {
   const struct program_expression *e = &program->expressions[expression];
   return e->kind == EXPRESSION_MEMBER && program->members[e->index].is_bit_field;

@@ -23,6 +23,13 @@ uint32_t value_width(const struct program_type *type);
 uint32_t stored_width(const struct program_type *type, bool is_bit_field);
 uint32_t place_width(const struct program *program, const struct input_place *place);
 
+/* Returns a named integer type of one byte, or NONE. */
+uint32_t byte_type(const struct program *program);
+
+/* Returns, by type, whether it is a struct that some parameter points to. Such a struct is not
+   local to a function, so a test can name it. */
+bool *find_parameter_targets(const struct program *program);
+
 bool is_bit_field(const struct program *program, uint32_t expression);
 bool is_volatile(const struct program *program, uint32_t expression);
 

@@ -1,90 +1,61 @@
-/* Makes inputs as the machine reads them, and writes them into the test. A pointer gets an object
-   of its own, as long as the code turns out to need, unless the code measures it against another.
- */
+/* Makes inputs as the machine reads them. A pointer gets an object of its own, as long as the code
+   turns out to need, unless the code measures it against another. */
 #include "assist/symbolic/assumption.h"
 #include "assist/symbolic/machine.h"
 
-enum { OBJECT_BYTES = 4096, OBJECT_ELEMENTS = 16, USUAL_DISTANCE = 8 };
+enum { HOST_OBJECT_BYTES = 1 << 17, OBJECT_BYTES = 4096, OBJECT_ELEMENTS = 16, USUAL_DISTANCE = 8 };
 
-static struct object *object_for(struct machine *m, struct input *pointer) {
+struct object *object_for(struct machine *m, struct input *pointer) {
   struct object *object = g_hash_table_lookup(m->named, pointer);
   if (object)
     return object;
   uint32_t type = m->program->types[pointer->place.type].target;
   bool is_function = m->program->types[type].kind == TYPE_KIND_FUNCTION;
   object = object_new(m, is_function ? OBJECT_FUNCTION : OBJECT_INPUT, type,
-                      MAX(OBJECT_BYTES, OBJECT_ELEMENTS * stride_of(&m->program->types[type])));
+                      MAX(m->request->is_host ? HOST_OBJECT_BYTES : OBJECT_BYTES,
+                          OBJECT_ELEMENTS * stride_of(&m->program->types[type])));
   object->pointer = pointer;
   object->root = (struct input_place){ROOT_OBJECT, .index = pointer->variable->number};
-  if (!is_function) {
-    object->in_test = m->test->objects->len;
-    g_array_append_val(m->test->objects, ((struct test_object){type, 1}));
-  }
   g_hash_table_insert(m->named, pointer, object);
   return object;
 }
 
-static struct input *input_numbered(const struct machine *m, uint64_t number) {
-  return number < m->pool->variables->len ? input_of(m->inputs, m->pool->variables->pdata[number])
-                                          : NULL;
+struct input *owner_of(struct machine *m, struct input *pointer, formula *offset) {
+  const struct program_type *types = m->program->types;
+  struct input *owner = input_numbered(m->inputs, pointer->tie->value - 1);
+  *offset = f_constant(m->pool, pointer->width, 0);
+  if (!owner || !owner->is_pointer)
+    return pointer;
+  const struct program_type *element = &types[types[owner->place.type].target];
+  if (element->kind != TYPE_KIND_FUNCTION)
+    *offset = f_with(m->pool, F_MULTIPLY, f_with(m->pool, F_SUBTRACT, pointer->variable, 1),
+                     stride_of(element));
+  return owner;
 }
 
-static formula pointer_value(struct machine *m, struct input *input, struct setting *setting) {
+static formula pointer_value(struct machine *m, struct input *input) {
   struct formulas *pool = m->pool;
-  struct input *owner = input_numbered(m, input->tie->value - 1);
-  owner = owner && owner->is_pointer ? owner : NULL;
-  struct object *object = object_for(m, owner ? owner : input);
-  formula target = address_of(m, object);
-  setting->bits = 0;
-  if (owner && object->kind != OBJECT_FUNCTION) {
-    uint64_t stride = stride_of(&m->program->types[object->type]);
-    if (!need(m, f_with(pool, F_LESS, input->variable, object->size / stride)))
-      return target;
-    formula offset = f_with(pool, F_MULTIPLY, f_with(pool, F_SUBTRACT, input->variable, 1), stride);
-    target = f_binary(pool, F_OFFSET, target, offset);
-    setting->bits = input->variable->value ? f_evaluate(pool, offset) : 0;
-    object->used = MAX(object->used, setting->bits);
-  }
-  if (input->variable->value)
-    setting->kind = object->kind == OBJECT_FUNCTION ? VALUE_CALLBACK : VALUE_OBJECT;
-  setting->object = object->in_test;
+  formula offset;
+  struct object *object = object_for(m, owner_of(m, input, &offset));
+  if (offset->kind != F_CONSTANT)
+    need(m, f_with(pool, F_LESS, input->variable,
+                   object->size / stride_of(&m->program->types[object->type])));
   return f_select(pool, f_with(pool, F_EQUAL, input->variable, 0),
-                  f_constant(pool, input->width, 0), target);
+                  f_constant(pool, input->width, 0),
+                  f_binary(pool, F_OFFSET, address_of(m, object), offset));
 }
 
 formula take_input(struct machine *m, struct input_place place) {
-  const struct program_type *type = &m->program->types[place.type];
   struct input *input = input_at(m->inputs, &place, m->call);
-  formula value = input->variable;
-  if (type->is_bool)
-    value = f_resize(m->pool, f_resize(m->pool, value, 1, false), input->width, false);
-  uint64_t bits = f_evaluate(m->pool, value);
-  struct setting setting = {place, VALUE_BITS, 0,
-                            type->is_signed ? (uint64_t)signed_value(bits, input->width) : bits};
+  m->pool->work += 10;
+  if (!input->is_taken)
+    g_ptr_array_add(m->taken, input);
+  input->is_taken = true;
   if (input->is_pointer)
-    value = pointer_value(m, input, &setting);
-  if (place.root == ROOT_OBJECT)
-    setting.place.index = object_for(m, input_numbered(m, place.index))->in_test;
-  if (!g_hash_table_add(m->set, input))
-    return value;
-  g_ptr_array_add(m->trace->inputs, input);
-  bool is_implied = setting.kind == VALUE_BITS && setting.bits == 0 && !type->is_volatile &&
-                    place.root == ROOT_OBJECT && place.occurrence == 0 &&
-                    g_array_index(m->test->calls, struct test_call, m->call).repeats == 1;
-  if (!is_implied)
-    g_array_append_val(g_array_index(m->test->calls, struct test_call, m->call).settings, setting);
-  return value;
-}
-
-formula take_next(struct machine *m, struct input_place place) {
-  enum { MOST_OCCURRENCES = 256 };
-  struct input *first = input_at(m->inputs, &place, m->call);
-  place.occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(m->occurrences, first));
-  g_hash_table_insert(m->occurrences, first, GUINT_TO_POINTER(place.occurrence + 1));
-  m->has_failed |= place.occurrence >= MOST_OCCURRENCES;
-  formula value = take_input(m, place);
-  meet_assumptions(m, &place);
-  return value;
+    return pointer_value(m, input);
+  if (m->program->types[place.type].is_bool)
+    return f_resize(m->pool, f_resize(m->pool, input->variable, 1, false), input->width, false);
+  return input->variable;
 }
 
 void relate_pointers(struct machine *m, enum program_operator operation, formula left,

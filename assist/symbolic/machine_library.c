@@ -1,4 +1,4 @@
-/* Stubs, and the machine's own versions of the common library functions. */
+/* The machine's own versions of the common library functions. */
 #include <math.h>
 #include <string.h>
 
@@ -10,6 +10,7 @@ struct invocation {
   struct machine *m;
   const char *name;
   formula arguments[3];
+  const struct object *callee;
 };
 
 static uint64_t size_in(const struct invocation *call, int position) {
@@ -59,6 +60,8 @@ static formula run_set(const struct invocation *call) {
 
 static formula run_compare(const struct invocation *call) {
   struct machine *m = call->m;
+  bytes_in(call, 0, 0, 0);
+  bytes_in(call, 1, 0, 0);
   for (uint64_t i = 0; is_within(call, i); i++) {
     formula a = f_resize(m->pool, byte_in(call, 0, i), 32, false);
     formula b = f_resize(m->pool, byte_in(call, 1, i), 32, false);
@@ -92,46 +95,101 @@ static formula run_find(const struct invocation *call) {
 }
 
 static formula run_copy_string(const struct invocation *call) {
-  uint64_t size = run_length(&(struct invocation){call->m, "", {call->arguments[1]}})->number + 1;
+  uint64_t size =
+      run_length(&(struct invocation){call->m, "", {call->arguments[1]}, NULL})->number + 1;
   struct spot from = bytes_in(call, 1, 0, size);
   copy_bytes(call->m, bytes_in(call, 0, 0, size), from, size);
   return call->arguments[0];
 }
 
-/* The size stays free to change, as the code is likely to branch on it. */
-static formula run_allocate(const struct invocation *call) {
+/* strspn and strcspn. The set is nearly always a constant. */
+static formula run_span(const struct invocation *call) {
   struct machine *m = call->m;
-  bool is_cleared = call->name[0] == 'c';
-  formula size =
-      is_cleared ? f_binary(m->pool, F_MULTIPLY, call->arguments[0],
-                            f_resize(m->pool, call->arguments[1], call->arguments[0]->width, false))
-                 : call->arguments[call->name[0] == 'r'];
-  need(m, f_with(m->pool, F_LESS, size, mask_of(MIN(m->offset_width - 1, 24))));
-  struct object *object =
-      object_new(m, is_cleared ? OBJECT_STATIC : OBJECT_LOCAL, NONE, f_evaluate(m->pool, size));
+  uint64_t size = run_length(&(struct invocation){m, "", {call->arguments[1]}, NULL})->number;
+  bool counts_members = strcmp(call->name, "strspn") == 0;
+  uint64_t length = 0;
+  for (; !m->has_failed; length++) {
+    formula byte = byte_in(call, 0, length), is_member = f_truth(m->pool, false);
+    for (uint64_t i = 0; i < size + !counts_members; i++)
+      is_member = f_or(m->pool, is_member, f_binary(m->pool, F_EQUAL, byte, byte_in(call, 1, i)));
+    if (decide(m, is_member) != counts_members)
+      break;
+  }
+  return f_constant(m->pool, m->pointer_width, length);
+}
+
+/* The size stays free to change, as the code is likely to branch on it. */
+static formula allocated(struct machine *m, enum object_kind kind, formula size) {
+  uint64_t largest = mask_of(MIN(m->offset_width - 1, 20));
+  need(m, f_with(m->pool, F_LESS, size, largest));
+  struct object *object = object_new(m, kind, NONE, largest);
+  object->allocated_size = f_resize(m->pool, size, m->pointer_width, false);
   return address_of(m, object);
 }
 
-/* A test's objects are not on the heap. */
-static formula run_free(const struct invocation *call) {
+static formula run_allocate_on_stack(const struct invocation *call) {
+  return allocated(call->m, OBJECT_LOCAL, call->arguments[0]);
+}
+
+/* Only a call that is spelled as the library's goes to the test's stub. */
+static formula fails(const struct invocation *call) {
   struct machine *m = call->m;
-  struct object *object = object_at(m, call->arguments[0]);
-  if (object && object->type != NONE)
-    need(m, f_with(m->pool, F_EQUAL, call->arguments[0], 0));
-  else if (object)
-    object->size = 0;
+  if (!m->request->is_host ||
+      call->name != program_text(m->program, m->program->symbols[call->callee->symbol].name))
+    return f_truth(m->pool, false);
+  return f_not(m->pool, f_nonzero(m->pool, take_input(m, next_result(m, call->callee))));
+}
+
+static formula run_allocate(const struct invocation *call) {
+  struct machine *m = call->m;
+  bool is_cleared = call->name[0] == 'c';
+  formula size = call->arguments[0];
+  if (is_cleared)
+    size = f_binary(m->pool, F_MULTIPLY, size,
+                    f_resize(m->pool, call->arguments[1], size->width, false));
+  formula address = allocated(m, is_cleared ? OBJECT_STATIC : OBJECT_LOCAL, size);
+  return f_select(m->pool, fails(call), null_pointer(m), address);
+}
+
+/* Returns the block that the first argument is, or NULL. An input's then starts there. */
+static struct object *block_in(const struct invocation *call) {
+  struct machine *m = call->m;
+  if (!decide(m, f_nonzero(m->pool, call->arguments[0])))
+    return NULL;
+  struct spot start = bytes_in(call, 0, 0, 0);
+  const struct object *block = start.object;
+  bool is_block = block && (block->allocated_size || (block->pointer && m->request->is_host)) &&
+                  (int64_t)start.bit == block->low * 8;
+  return need(m, f_truth(m->pool, is_block)) ? start.object : NULL;
+}
+
+static formula run_free(const struct invocation *call) {
+  struct object *block = block_in(call);
+  if (block)
+    block->is_freed = true;
   return NULL;
 }
 
 static formula run_reallocate(const struct invocation *call) {
-  struct object *old = object_at(call->m, call->arguments[0]);
-  formula address = run_allocate(call);
-  struct object *object = object_at(call->m, address);
-  if (old && old->type == NONE && !call->m->has_failed)
-    copy_bytes(call->m, (struct spot){object, 0}, (struct spot){old, 0},
-               MIN(old->used, object->size));
-  run_free(call);
+  struct machine *m = call->m;
+  struct object *old = block_in(call);
+  if (decide(m, fails(call)) || !need(m, f_nonzero(m->pool, call->arguments[1])))
+    return null_pointer(m);
+  formula address = allocated(m, OBJECT_LOCAL, call->arguments[1]);
+  if (old && !m->has_failed) {
+    copy_bytes(m, (struct spot){object_at(m, address), 0},
+               (struct spot){old, (uint64_t)old->low * 8}, (uint64_t)(old->high - old->low));
+    object_at(m, address)->high = old->high - old->low;
+    old->is_freed = true;
+  }
   return address;
+}
+
+static formula run_copy_list(const struct invocation *call) {
+  uint64_t size = call->m->pointer_width / 8;
+  struct spot from = bytes_in(call, 1, 0, size);
+  copy_bytes(call->m, bytes_in(call, 0, 0, size), from, size);
+  return NULL;
 }
 
 static formula run_errno(const struct invocation *call) {
@@ -149,18 +207,28 @@ static formula run_nothing(const struct invocation *call) { return null_pointer(
 static formula run_mathematics(const struct invocation *call) {
   static const struct {
     const char *name;
-    double (*compute)(double);
-  } functions[] = {{"sqrt", sqrt}, {"floor", floor}, {"ceil", ceil}, {"round", round},
-                   {"sin", sin},   {"cos", cos},     {"exp", exp},   {"log", log}};
-  formula x = call->arguments[0];
+    double (*of_one)(double), (*of_two)(double, double);
+  } functions[] = {{"sqrt", sqrt, NULL},   {"floor", floor, NULL},      {"ceil", ceil, NULL},
+                   {"round", round, NULL}, {"trunc", trunc, NULL},      {"sin", sin, NULL},
+                   {"cos", cos, NULL},     {"acos", acos, NULL},        {"exp", exp, NULL},
+                   {"log", log, NULL},     {"pow", NULL, pow},          {"fmod", NULL, fmod},
+                   {"atan2", NULL, atan2}, {"copysign", NULL, copysign}};
+  struct formulas *pool = call->m->pool;
+  formula x = call->arguments[0], y = call->arguments[1] ? call->arguments[1] : x;
   for (size_t f = 0; x && x->width >= 32 && f < G_N_ELEMENTS(functions); f++) {
-    g_autofree char *name = g_strconcat(functions[f].name, x->width == 32 ? "f" : "", NULL);
-    if (strcmp(name, call->name) == 0) {
-      double value = functions[f].compute(float_value(f_evaluate(call->m->pool, x), x->width));
-      return f_constant(call->m->pool, x->width, float_bits(value, x->width));
-    }
+    if (!g_str_has_prefix(call->name, functions[f].name) ||
+        strcmp(call->name + strlen(functions[f].name), x->width == 32 ? "f" : "") != 0)
+      continue;
+    double first = float_value(f_evaluate(pool, x), x->width);
+    double value = functions[f].of_one
+                       ? functions[f].of_one(first)
+                       : functions[f].of_two(first, float_value(f_evaluate(pool, y), y->width));
+    return f_constant(pool, x->width, float_bits(value, x->width));
   }
   note_unsupported(call->m, call->name);
+  for (int a = 0; a < 3 && call->arguments[a]; a++)
+    if (object_at(call->m, call->arguments[a]))
+      without_null(call->m, call->arguments[a]);
   return NULL;
 }
 
@@ -181,12 +249,18 @@ static formula run_library(const struct invocation *call, uint32_t count) {
                    {"strcpy", 2, run_copy_string},
                    {"malloc", 1, run_allocate},
                    {"calloc", 2, run_allocate},
-                   {"alloca", 1, run_allocate},
-                   {"alloca_with_align", 2, run_allocate},
+                   {"strspn", 2, run_span},
+                   {"strcspn", 2, run_span},
+                   {"alloca", 1, run_allocate_on_stack},
+                   {"alloca_with_align", 2, run_allocate_on_stack},
                    {"realloc", 2, run_reallocate},
                    {"free", 1, run_free},
                    {"__errno_location", 0, run_errno},
                    {"__errno", 0, run_errno},
+                   {"va_copy", 2, run_copy_list},
+                   {"va_end", 1, run_nothing},
+                   {"__sync_synchronize", 0, run_nothing},
+                   {"__atomic_thread_fence", 1, run_nothing},
                    {"stack_save", 0, run_nothing},
                    {"stack_restore", 1, run_nothing}};
   for (size_t f = 0; f < G_N_ELEMENTS(functions); f++)
@@ -195,53 +269,29 @@ static formula run_library(const struct invocation *call, uint32_t count) {
   return run_mathematics(call);
 }
 
-static void write_outputs(struct machine *m, uint32_t symbol, const struct operand *arguments,
-                          uint32_t count) {
-  enum { LARGEST_OUTPUT = 64 };
-  const struct program_type *types = m->program->types;
-  struct items parameters = types[m->program->symbols[symbol].type].members;
-  for (uint32_t a = 0; a < MIN(count, parameters.count); a++) {
-    const struct program_type *pointer = &types[m->program->members[parameters.first + a].type];
-    const struct object *object = arguments[a].value ? object_at(m, arguments[a].value) : NULL;
-    if (pointer->kind != TYPE_KIND_POINTER || !object || object->kind != OBJECT_LOCAL ||
-        types[pointer->target].is_const || types[pointer->target].size > LARGEST_OUTPUT)
-      continue;
-    struct spot start = spot_at(m, arguments[a].value, types[pointer->target].size);
-    for (uint64_t bit = 0; start.object && bit < types[pointer->target].size * 8; bit++) {
-      struct input_place place = {ROOT_OUTPUT, symbol, a, .bit = bit};
-      if (find_scalar(m->program, pointer->target, &place) && place.bit == bit &&
-          is_modelled(&types[place.type]))
-        store(m, (struct spot){start.object, start.bit + bit}, take_next(m, place));
-    }
-  }
+static formula run_atomic(const struct invocation *call, uint32_t type, bool is_store) {
+  struct machine *m = call->m;
+  struct spot spot = bytes_in(call, 0, 0, m->program->types[type].size);
+  if (!is_store)
+    return load(m, spot, type, false);
+  store(m, spot, call->arguments[1]);
+  return NULL;
 }
 
-static bool is_stubbed(const struct machine *m, uint32_t symbol) {
-  const struct program_symbol *s = &m->program->symbols[symbol];
-  return m->request->is_stubbed ? m->request->is_stubbed[symbol] : !s->is_built_in && !s->is_system;
-}
-
-formula call_external(struct machine *m, const struct object *callee, uint32_t result_type,
-                      const struct operand *arguments, uint32_t count) {
+formula call_library(struct machine *m, const struct object *callee,
+                     const struct operand *arguments, uint32_t count) {
   const struct program_type *types = m->program->types;
-  uint32_t symbol = callee->symbol;
-  if (symbol != NONE && m->program->symbols[symbol].never_returns) {
-    m->has_failed = true;
-    return NULL;
-  }
-  if (symbol == NONE || is_stubbed(m, symbol)) {
-    if (symbol != NONE)
-      write_outputs(m, symbol, arguments, count);
-    struct input_place place = {symbol == NONE ? ROOT_CALLBACK : ROOT_RESULT,
-                                symbol == NONE ? callee->type : symbol,
-                                .type = types[callee->type].target};
-    return is_modelled(&types[place.type]) ? take_next(m, place) : NULL;
-  }
-  struct invocation call = {m, plain_name(m->program, symbol), {NULL, NULL}};
+  uint32_t result = types[callee->type].target;
+  struct invocation call = {m, plain_name(m->program, callee->symbol), .callee = callee};
   for (uint32_t a = 0; a < MIN(count, 3); a++)
     call.arguments[a] = arguments[a].value ? arguments[a].value : null_pointer(m);
+  m->pool->work += 20;
+  if (g_str_has_prefix(call.name, "__atomic_load_") && is_modelled(&types[result]))
+    return run_atomic(&call, result, false);
+  if (g_str_has_prefix(call.name, "__atomic_store_") && is_modelled(arguments[1].type))
+    return run_atomic(&call, (uint32_t)(arguments[1].type - types), true);
   struct outcome outcome =
-      operate_built_in(m->pool, m->program, call.name, &types[result_type], arguments, count);
+      operate_built_in(m->pool, m->program, call.name, &types[result], arguments, count);
   if (outcome.undefined)
     need(m, f_not(m->pool, outcome.undefined));
   return outcome.value ? outcome.value : run_library(&call, count);

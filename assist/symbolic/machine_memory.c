@@ -1,4 +1,4 @@
-/* The machine's objects, byte by byte. */
+/* What the machine's objects hold, byte by byte. */
 #include "assist/symbolic/machine.h"
 
 /* A byte is the 8 bits of `whole` from `shift`. Only the bits in `known` have been given a value.
@@ -8,111 +8,6 @@ struct cell {
   uint8_t shift, known;
 };
 enum { PAGE = 32 };
-
-struct object *object_new(struct machine *m, enum object_kind kind, uint32_t type, uint64_t size) {
-  struct object *object = g_new(struct object, 1);
-  *object = (struct object){kind,           m->objects->len + 1,
-                            type,           NONE,
-                            NONE,           MIN(size, mask_of(m->offset_width - 1)),
-                            .in_test = NONE};
-  g_ptr_array_add(m->objects, object);
-  m->has_failed |= object->number >= mask_of(m->pointer_width - m->offset_width - 2);
-  m->pool->work += 10;
-  return object;
-}
-
-void object_free(void *object) {
-  g_clear_pointer(&((struct object *)object)->cells, g_hash_table_unref);
-  g_free(object);
-}
-
-struct object *global_object(struct machine *m, uint32_t symbol) {
-  enum { UNSIZED_ARRAY = 1024 };
-  const struct program_symbol *s = &m->program->symbols[symbol];
-  struct object *object = g_hash_table_lookup(m->named, s);
-  if (object)
-    return object;
-  uint64_t size = m->program->types[s->type].size;
-  bool is_fixed = is_read_only(m->program, s);
-  bool is_input = s->kind == SYMBOL_GLOBAL && !is_fixed && !s->is_system && s->name;
-  object = object_new(m, is_input ? OBJECT_INPUT : OBJECT_STATIC, s->type,
-                      size == SIZE_UNKNOWN ? UNSIZED_ARRAY : size);
-  object->kind = s->kind == SYMBOL_FUNCTION ? OBJECT_FUNCTION : object->kind;
-  object->symbol = symbol;
-  object->initial = s->initial;
-  object->is_read_only = is_fixed;
-  object->root = (struct input_place){ROOT_GLOBAL, .index = symbol};
-  m->trace->has_static_state |= s->kind == SYMBOL_STATIC_LOCAL && !is_fixed;
-  g_hash_table_insert(m->named, (void *)s, object);
-  return object;
-}
-
-struct object *static_object(struct machine *m, uint32_t expression) {
-  const struct program_expression *e = &m->program->expressions[expression];
-  if (e->kind == EXPRESSION_SYMBOL)
-    return global_object(m, e->index);
-  struct object *object = g_hash_table_lookup(m->named, e);
-  if (!object) {
-    object = object_new(m, OBJECT_STATIC, e->type, m->program->types[e->type].size);
-    object->initial = expression;
-    object->is_read_only = true;
-    g_hash_table_insert(m->named, (void *)e, object);
-  }
-  return object;
-}
-
-formula address_of(const struct machine *m, const struct object *object) {
-  return f_constant(m->pool, m->pointer_width, (uint64_t)object->number << m->offset_width);
-}
-
-struct object *object_at(const struct machine *m, formula address) {
-  /* An address a little before an object still belongs to it. */
-  uint64_t number = (f_evaluate(m->pool, address) + sign_of(m->offset_width)) >> m->offset_width;
-  return number > 0 && number <= m->objects->len ? m->objects->pdata[number - 1] : NULL;
-}
-
-formula without_null(struct machine *m, formula pointer) {
-  if (pointer->kind != F_SELECT || !f_is(pointer->operands[1], 0))
-    return pointer;
-  need(m, f_not(m->pool, pointer->operands[0]));
-  return pointer->operands[2];
-}
-
-bool need_inside(struct machine *m, formula address, uint64_t size) {
-  struct object *object = object_at(m, address);
-  if (!object || object->kind == OBJECT_FUNCTION || size > object->size)
-    return need(m, f_evaluate(m->pool, address) ? f_truth(m->pool, false)
-                                                : f_nonzero(m->pool, address));
-  formula offset = f_binary(m->pool, F_SUBTRACT, address, address_of(m, object));
-  return need(m, f_with(m->pool, F_LESS, offset, object->size - size + 1));
-}
-
-static struct spot register_at(struct machine *m, uint64_t address, uint64_t size) {
-  /* No object or symbol lies at an odd address. */
-  void *key = (void *)(uintptr_t)(address * 2 + 1);
-  struct object *object = g_hash_table_lookup(m->named, key);
-  if (!object) {
-    object = object_new(m, OBJECT_INPUT, NONE, size);
-    object->root = (struct input_place){ROOT_REGISTER, .index = address};
-    g_hash_table_insert(m->named, key, object);
-  }
-  return (struct spot){object, 0};
-}
-
-struct spot spot_at(struct machine *m, formula address, uint64_t size) {
-  enum { FIRST_PAGE = 4096 };
-  if (address->kind == F_CONSTANT && address->number >= FIRST_PAGE && !object_at(m, address)) {
-    if (m->request->has_registers)
-      return register_at(m, address->number, size);
-    note_unsupported(m, "a fixed address");
-  }
-  if (m->has_failed || !need_inside(m, address, size))
-    return (struct spot){NULL, 0};
-  struct object *object = object_at(m, address);
-  uint64_t offset = fix_value(m, address) & mask_of(m->offset_width);
-  object->used = MAX(object->used, offset + size);
-  return (struct spot){object, offset * 8};
-}
 
 static struct cell *cell_at(struct object *object, uint64_t byte) {
   if (!object->cells)
@@ -224,9 +119,10 @@ static void fill(struct machine *m, struct object *object, struct input_place pl
   const struct program_type *type = &m->program->types[place.type];
   struct spot spot = {object, place.bit};
   uint32_t width = place_width(m->program, &place), other = NONE;
-  uint64_t bits;
+  uint64_t bits = 0;
   formula value;
-  if (!initial_bits(m->program, object->initial, place.bit, width, &bits, &other)) {
+  if (object->initial != NONE &&
+      !initial_bits(m->program, object->initial, place.bit, width, &bits, &other)) {
     value = other == NONE ? f_truth(m->pool, false) : constant_address(m, other);
   } else if (object->kind == OBJECT_INPUT && is_modelled(type) &&
              (!type->is_const || object->root.root != ROOT_GLOBAL) &&
@@ -242,15 +138,29 @@ static void fill(struct machine *m, struct object *object, struct input_place pl
 }
 
 /* Fills the scalars that the object's own type has there. */
-static void fill_as_declared(struct machine *m, struct spot spot, uint32_t width) {
+static void fill_as_declared(struct machine *m, struct spot spot, uint32_t width,
+                             bool fills_pointers) {
   for (uint64_t bit = spot.bit; bit < spot.bit + width && spot.object->type != NONE;) {
     struct input_place place = {.bit = bit};
-    bool is_found = find_scalar(m->program, spot.object->type, &place);
+    bool is_found = (int64_t)bit >= 0 && find_scalar(m->program, spot.object->type, &place) &&
+                    (fills_pointers || m->program->types[place.type].kind != TYPE_KIND_POINTER);
     uint32_t found = is_found ? place_width(m->program, &place) : 1;
     if (is_found && known_bits(m, (struct spot){spot.object, place.bit}, found) < found)
       fill(m, spot.object, place);
     bit = MAX(bit + 1, is_found ? place.bit + found : 0);
   }
+}
+
+/* What a local lacks, the last stub that was given its address may have written. */
+static bool fill_from_stub(struct machine *m, struct spot spot, struct input_place place) {
+  struct input_place output = spot.object->root;
+  if (output.index == NONE || spot.bit < output.bit || !is_modelled(&m->program->types[place.type]))
+    return false;
+  output.bit = spot.bit - output.bit;
+  output.type = place.type;
+  output.is_bit_field = place.is_bit_field;
+  put(m, spot, take_input(m, output), true);
+  return true;
 }
 
 formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_field) {
@@ -260,11 +170,11 @@ formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_fie
     return f_constant(m->pool, width, 0);
   if ((known = known_bits(m, spot, width)) < width) {
     if (spot.object->kind == OBJECT_LOCAL)
-      need(m, f_truth(m->pool, known > 0));
+      need(m, f_truth(m->pool, known > 0 || fill_from_stub(m, spot, place)));
     else if (known == 0 && (width != 8 || is_bit_field))
       fill(m, spot.object, place);
     else
-      fill_as_declared(m, spot, width);
+      fill_as_declared(m, spot, width, spot.object->kind != OBJECT_INPUT);
     if (spot.object->kind != OBJECT_LOCAL && known_bits(m, spot, width) == 0)
       fill(m, spot.object, place);
   }
@@ -274,31 +184,33 @@ formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_fie
 formula load_byte(struct machine *m, struct spot spot) {
   if (!spot.object)
     return f_constant(m->pool, 8, 0);
-  if (spot.object->kind == OBJECT_LOCAL || known_bits(m, spot, 8) == 8)
+  bool is_unset = spot.object->kind == OBJECT_LOCAL && spot.object->root.index == NONE;
+  if (is_unset || known_bits(m, spot, 8) == 8)
     return get(m, spot, 8);
-  for (uint32_t t = 0; t < m->program->types_count; t++)
-    if (m->program->types[t].kind == TYPE_KIND_INTEGER && m->program->types[t].precision == 8 &&
-        m->program->types[t].name && !m->program->types[t].is_const)
-      return load(m, spot, t, false);
-  fill_as_declared(m, spot, 8);
+  if (m->inputs->byte != NONE)
+    return load(m, spot, m->inputs->byte, false);
+  fill_as_declared(m, spot, 8, true);
   return get(m, spot, 8);
 }
 
 void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size) {
   if (!to.object || !from.object || !need(m, f_truth(m->pool, !to.object->is_read_only)))
     return;
-  bool goes_down = to.object == from.object && to.bit > from.bit;
+  bool goes_down = to.object == from.object && (int64_t)to.bit > (int64_t)from.bit;
+  bool is_bytes = from.object->kind == OBJECT_LOCAL
+                      ? from.object->root.index != NONE
+                      : from.object->pointer && !is_scalar(&m->program->types[from.object->type]) &&
+                            m->program->types[from.object->type].members.count == 0;
   for (uint64_t done = 0; done < size; done++) {
     uint64_t byte = goes_down ? size - 1 - done : done;
     struct spot source = {from.object, from.bit + byte * 8};
     if (from.object->kind != OBJECT_LOCAL && known_bits(m, source, 8) < 8)
-      fill_as_declared(m, source, 8);
-    if (from.object->pointer && !is_scalar(&m->program->types[from.object->type]) &&
-        m->program->types[from.object->type].members.count == 0)
+      fill_as_declared(m, source, 8, true);
+    if (is_bytes)
       load_byte(m, source);
     struct cell cell = *cell_at(from.object, source.bit / 8);
     cell.known = UINT8_MAX;
-    *cell_at(to.object, to.bit / 8 + byte) = cell;
+    *cell_at(to.object, (to.bit + byte * 8) / 8) = cell;
     m->pool->work += 3;
   }
 }

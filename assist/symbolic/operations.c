@@ -147,6 +147,48 @@ static struct outcome operate_on_floats(struct formulas *pool, enum program_oper
   }
 }
 
+static formula exponent_of(struct formulas *pool, formula x) {
+  return f_with(pool, F_SHIFT_RIGHT, magnitude(pool, x),
+                x->width == 32 ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1);
+}
+
+/* When `large` is finite and over 8 times the size of `small`, their sum has its sign, and an
+   exponent within 1 of its own. */
+static formula bounded_sum(struct formulas *pool, formula large, formula small, formula any) {
+  enum { MARGIN = 4 };
+  formula exponent = exponent_of(pool, large),
+          top = exponent_of(pool, infinity(pool, large->width));
+  formula dwarfs = f_and(
+      pool, f_binary(pool, F_LESS, f_with(pool, F_ADD, exponent_of(pool, small), MARGIN), exponent),
+      f_binary(pool, F_LESS, f_with(pool, F_ADD, exponent, 1), top));
+  formula is_near = f_and(
+      pool, f_not(pool, is_negative(pool, f_binary(pool, F_XOR, any, large))),
+      f_with(pool, F_LESS,
+             f_with(pool, F_ADD, f_binary(pool, F_SUBTRACT, exponent_of(pool, any), exponent), 1),
+             3));
+  return f_select(pool, f_and(pool, dwarfs, f_not(pool, is_near)), large, any);
+}
+
+formula bound_rounded(struct formulas *pool, enum program_operator operation,
+                      const struct operand *operands, formula any) {
+  formula a = operands[0].value, b = operands[1].value;
+  if (operands[0].type->kind != TYPE_KIND_FLOAT)
+    return any;
+  if (operation == OPERATOR_TO_INTEGER) {
+    formula one = f_constant(pool, a->width, float_bits(1, a->width));
+    formula is_fraction =
+        f_binary(pool, F_LESS, magnitude(pool, a), f_with(pool, F_SUBTRACT, one, 1));
+    return f_select(pool, is_fraction, f_constant(pool, any->width, 0), any);
+  }
+  if (operation == OPERATOR_SUBTRACT)
+    b = f_with(pool, F_XOR, b, sign_of(b->width));
+  else if (operation != OPERATOR_ADD)
+    return any;
+  if (a->kind == F_CONSTANT)
+    return bounded_sum(pool, a, b, any);
+  return b->kind == F_CONSTANT ? bounded_sum(pool, b, a, any) : any;
+}
+
 static struct outcome shifted(struct formulas *pool, enum program_operator operation, formula a,
                               formula count, bool is_signed) {
   formula too_far = f_not(pool, f_with(pool, F_LESS, f_resize(pool, count, 64, false), a->width));
@@ -170,7 +212,11 @@ static struct outcome divided(struct formulas *pool, enum formula_kind kind, for
     undefined = f_or(pool, undefined,
                      f_and(pool, f_with(pool, F_EQUAL, a, sign_of(a->width)),
                            f_with(pool, F_EQUAL, b, UINT64_MAX)));
-  return (struct outcome){f_binary(pool, kind + is_signed, a, b), undefined, false};
+  formula value = f_binary(pool, kind + is_signed, a, b);
+  /* This changes no value, but the solver would take very long to see it. */
+  if (kind == F_REMAINDER && is_signed && b->kind != F_CONSTANT)
+    value = f_select(pool, is_negative(pool, a), value, magnitude(pool, value));
+  return (struct outcome){value, undefined, false};
 }
 
 /* How many bits a signed value needs at most. Most sums and products of narrow types cannot

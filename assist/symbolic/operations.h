@@ -21,7 +21,12 @@ struct outcome operate(struct formulas *pool, const struct program *program,
                        enum program_operator operation, const struct program_type *result,
                        const struct operand *operands);
 
-/* The same for a function such as abs or bswap32, by its plain name. */
+/* For an operation that is rounded: narrows `any`, a new variable, to values that include every
+   result under any rounding mode, also where an operand is a product that was not rounded. */
+formula bound_rounded(struct formulas *pool, enum program_operator operation,
+                      const struct operand *operands, formula any);
+
+/* The same as `operate` for a function such as abs or bswap32, by its plain name. */
 struct outcome operate_built_in(struct formulas *pool, const struct program *program,
                                 const char *name, const struct program_type *result,
                                 const struct operand *operands, uint32_t count);

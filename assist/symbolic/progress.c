@@ -7,7 +7,7 @@
 #include "assist/symbolic/goals.h"
 #include "model/decision.h"
 
-enum { MOST_MISSES = 4 };
+enum { MOST_MISSES = 12 };
 
 static void free_path(void *path) {
   if (path)
@@ -16,6 +16,8 @@ static void free_path(void *path) {
 
 struct progress *progress_new(const struct search_request *request) {
   const struct function *function = request->subject.listed;
+  const struct observation *known =
+      request->known && request->known->function == function ? request->known : NULL;
   uint32_t count = request->obligation_count, start;
   struct progress *progress = g_new(struct progress, 1);
   *progress = (struct progress){request,
@@ -25,10 +27,13 @@ struct progress *progress_new(const struct search_request *request) {
                                 g_new0(uint8_t, count),
                                 g_ptr_array_new_with_free_func(free_path),
                                 g_hash_table_new(NULL, NULL),
-                                g_new(GHashTable *, function->decision_count),
+                                g_new(GPtrArray *, function->decision_count),
                                 g_new0(bool, function->edge_count)};
-  for (uint32_t d = 0; d < function->decision_count; d++)
-    progress->vectors[d] = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (uint32_t d = 0; d < function->decision_count; d++) {
+    progress->vectors[d] = g_ptr_array_new_with_free_func(g_free);
+    for (uint32_t v = 0; known && v < known->decisions[d].vector_count; v++)
+      g_ptr_array_add(progress->vectors[d], g_strdup(known->decisions[d].vectors[v].values));
+  }
   for (uint32_t o = 0; o < count; o++) {
     GArray *path = path_of(function, &request->obligations[o], &start);
     g_ptr_array_add(progress->paths, path);
@@ -43,7 +48,7 @@ struct progress *progress_new(const struct search_request *request) {
 
 void progress_free(struct progress *progress) {
   for (uint32_t d = 0; d < progress->request->subject.listed->decision_count; d++)
-    g_hash_table_unref(progress->vectors[d]);
+    g_ptr_array_unref(progress->vectors[d]);
   g_free(progress->vectors);
   g_free(progress->covered);
   g_free(progress->misses);
@@ -68,7 +73,7 @@ static GPtrArray *new_vectors(const struct progress *progress, const GArray *edg
     values[edge->part] = edge->kind == EDGE_TRUE ? 'T' : 'F';
     if (!is_decided(successors[edge->part].after[edge->kind == EDGE_TRUE]))
       continue;
-    if (!g_hash_table_contains(progress->vectors[d], values) &&
+    if (!g_ptr_array_find_with_equal_func(progress->vectors[d], values, g_str_equal, NULL) &&
         !g_ptr_array_find_with_equal_func(found, values, g_str_equal, NULL))
       g_ptr_array_add(found, g_strdup(values));
     memset(values, '-', decision->condition_count);
@@ -80,10 +85,7 @@ static bool shows_condition(const struct progress *progress, const struct obliga
                             const GPtrArray *added) {
   g_autoptr(GPtrArray) vectors = g_ptr_array_new();
   g_ptr_array_extend(vectors, (GPtrArray *)added, NULL, NULL);
-  GHashTableIter known;
-  g_hash_table_iter_init(&known, progress->vectors[obligation->owner]);
-  for (void *values; g_hash_table_iter_next(&known, &values, NULL);)
-    g_ptr_array_add(vectors, values);
+  g_ptr_array_extend(vectors, progress->vectors[obligation->owner], NULL, NULL);
   const char *pair[2];
   return find_pair(progress->request->subject.listed, obligation, vectors, pair);
 }
@@ -140,13 +142,13 @@ static bool covers(const struct progress *progress, uint32_t index, const struct
   const GArray *path = progress->paths->pdata[index];
   if (path)
     return path->len > 0 && is_taken[g_array_index(path, uint32_t, path->len - 1)] &&
-           tours(function, obligation, trace->edges, path);
+           tours(function, obligation, trace->path->edges, path);
   if (obligation->kind == OBLIGATION_PAIR || obligation->kind == OBLIGATION_DEFINITION) {
     const struct variable *variable = &function->variables[obligation->owner];
     for (uint32_t p = 0; p < variable->pair_count; p++)
       if ((obligation->kind == OBLIGATION_PAIR ? p : variable->pairs[p].definition) ==
               obligation->part &&
-          covers_pair(function, variable, &variable->pairs[p], trace->edges))
+          covers_pair(function, variable, &variable->pairs[p], trace->path->edges))
         return true;
     return false;
   }
@@ -164,17 +166,24 @@ static void free_vectors(void *vectors) {
     g_ptr_array_unref(vectors);
 }
 
+bool is_wanted(const struct progress *progress, uint32_t obligation) {
+  return !progress->covered[obligation] && progress->misses[obligation] < MOST_MISSES;
+}
+
 /* Returns whether the run is worth trying. `vectors` gets, by decision, those that are new. */
 static bool predict(struct progress *progress, const struct trace *trace, const bool *is_taken,
-                    bool *expected, GPtrArray *vectors) {
+                    const bool *is_met, bool *expected, GPtrArray *vectors) {
   bool is_useful = false;
   for (uint32_t o = 0; o < progress->request->obligation_count; o++) {
     const struct obligation *obligation = &progress->request->obligations[o];
-    if (progress->covered[o] || progress->misses[o] >= MOST_MISSES)
+    if (!is_wanted(progress, o))
       continue;
     if (obligation->kind == OBLIGATION_UNIQUE_CAUSE || obligation->kind == OBLIGATION_MASKING) {
+      if (!is_met[obligation->owner])
+        continue;
       if (!vectors->pdata[obligation->owner])
-        vectors->pdata[obligation->owner] = new_vectors(progress, trace->edges, obligation->owner);
+        vectors->pdata[obligation->owner] =
+            new_vectors(progress, trace->path->edges, obligation->owner);
       const GPtrArray *added = vectors->pdata[obligation->owner];
       for (guint v = 0; v < added->len; v++)
         is_useful |= ((const char *)added->pdata[v])[obligation->part] != '-';
@@ -187,28 +196,33 @@ static bool predict(struct progress *progress, const struct trace *trace, const 
   return is_useful;
 }
 
-void progress_offer(struct progress *progress, const struct trace *trace) {
+uint64_t progress_offer(struct progress *progress, const struct trace *trace) {
   const struct search_request *request = progress->request;
   const struct function *function = request->subject.listed;
   g_autofree bool *is_taken = g_new0(bool, function->edge_count + 1UL);
+  g_autofree bool *is_met = g_new0(bool, function->decision_count + 1UL);
   g_autofree bool *expected = g_new0(bool, request->obligation_count + 1UL);
   g_autoptr(GPtrArray) vectors = g_ptr_array_new_with_free_func(free_vectors);
   g_ptr_array_set_size(vectors, (int)function->decision_count);
   bool is_useful = progress->candidates == 0;
-  for (guint e = 0; e < trace->edges->len; e++) {
-    uint32_t edge = g_array_index(trace->edges, uint32_t, e);
+  for (guint e = 0; e < trace->path->edges->len; e++) {
+    uint32_t edge = g_array_index(trace->path->edges, uint32_t, e);
     if (edge != NONE) {
       is_taken[edge] = true;
+      if (is_condition_edge(&function->edges[edge]))
+        is_met[function->edges[edge].owner] = true;
       is_useful |= !progress->was_offered[edge];
     }
   }
-  if (!predict(progress, trace, is_taken, expected, vectors) && !is_useful)
-    return;
+  uint64_t work = 20 + request->obligation_count / 4 +
+                  (trace->path->edges->len + 20UL) * MIN(progress->open_count, 40) / 8;
+  if (!predict(progress, trace, is_taken, is_met, expected, vectors) && !is_useful)
+    return work;
   for (guint a = 0; request->subject.assumptions && a < request->subject.assumptions->len; a++)
     if (!assumption_holds(request->subject.assumptions->pdata[a], trace->test))
-      return;
+      return work;
   progress->candidates++;
-  bool has_run = request->run(&(struct candidate){trace->test, trace->edges, expected},
+  bool has_run = request->run(&(struct candidate){trace->test, trace->path->edges, expected},
                               progress->covered, request->data);
   for (uint32_t e = 0; e < function->edge_count; e++)
     progress->was_offered[e] |= is_taken[e];
@@ -218,11 +232,12 @@ void progress_offer(struct progress *progress, const struct trace *trace) {
     if (expected[o] && !progress->covered[o])
       progress->misses[o]++;
     is_as_expected &= !expected[o] || progress->covered[o];
-    progress->open_count += !progress->covered[o] && progress->misses[o] < MOST_MISSES;
+    progress->open_count += is_wanted(progress, o);
   }
   /* After a surprise the same vectors get more chances, but not without end. */
-  bool keeps_vectors = is_as_expected || progress->candidates % MOST_MISSES == 0;
+  bool keeps_vectors = is_as_expected || (has_run && progress->candidates % 4 == 0);
   for (guint d = 0; keeps_vectors && d < vectors->len; d++)
     for (GPtrArray *added = vectors->pdata[d]; added && added->len > 0;)
-      g_hash_table_add(progress->vectors[d], g_ptr_array_steal_index_fast(added, 0));
+      g_ptr_array_add(progress->vectors[d], g_ptr_array_steal_index_fast(added, 0));
+  return work;
 }

@@ -11,14 +11,18 @@ struct progress {
   uint8_t *misses;      /* by obligation: how often it was expected and not covered */
   GPtrArray *paths;     /* by obligation: path_of */
   GHashTable *prefixes; /* the set of the hashes of those paths' beginnings */
-  GHashTable **vectors; /* by decision: the set of those that candidates have shown */
+  GPtrArray **vectors;  /* by decision: those (char *) that runs have shown */
   bool *was_offered;    /* by edge: a candidate took it */
 };
 
 struct progress *progress_new(const struct search_request *request);
 void progress_free(struct progress *progress);
 
-/* Hands the run's test to the request's runner, if it should add something. */
-void progress_offer(struct progress *progress, const struct trace *trace);
+/* Hands the run's test to the request's runner, if it should add something. Returns the work
+   that it took to tell. */
+uint64_t progress_offer(struct progress *progress, const struct trace *trace);
+
+/* Whether the obligation is open, and not given up. */
+bool is_wanted(const struct progress *progress, uint32_t obligation);
 
 #endif

@@ -12,6 +12,10 @@ struct unsupported prover_obstacle(const struct prover *prover) {
   return prover->unfolding->obstacle;
 }
 
+double prover_seconds(const struct prover *prover) {
+  return (double)prover->pool->work * SECONDS_PER_WORK;
+}
+
 bool prover_assumptions_conflict(struct prover *prover) { return prover->has_conflict; }
 
 static bool can_prove(const struct prover *prover) {

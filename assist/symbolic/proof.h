@@ -20,6 +20,9 @@ struct prover;
 
 /* The subject's program, function and assumptions must outlive the prover. */
 struct prover *prover_new(const struct subject *subject);
+/* Returns about how long it has worked, reckoned from counts. */
+double prover_seconds(const struct prover *prover);
+
 void prover_free(struct prover *prover);
 
 /* Returns what rules out every proof in this function, such as setjmp; `what` is NULL if nothing.

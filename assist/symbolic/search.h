@@ -25,24 +25,23 @@ struct search_request {
   uint32_t obligation_count;
 
   const bool *is_stubbed; /* by symbol; NULL: what is neither defined, built in nor the system's */
-  bool has_registers;     /* a test can set ROOT_REGISTER places */
-  bool has_successive_reads; /* it can give each read of a volatile its own value */
+  bool
+      is_host; /* a test can set registers, make allocations fail and put its objects on the heap */
+  const struct observation *known; /* what has run already; or NULL */
 
   enum search_order order;
   uint32_t seed;
-  double seconds; /* turned into a count of steps, so that a seed always gives the same tests */
+  /* The search adds to *spent what it reckons from its count of steps, so that a seed always gives
+     the same tests, and stops when that reaches `seconds`. The runner may add to it too. */
+  double seconds, *spent;
 
   candidate_runner *run;
   void *data;
 };
 
-struct search_result {
-  uint32_t paths, queries, candidates;
-  struct unsupported unsupported; /* the first that was met */
-};
-
-/* Returns when all is covered, no path is left or the budget is spent. Candidates meet the
-   assumptions and have no undefined behaviour that the search can see. */
-struct search_result search_tests(const struct search_request *request);
+/* Goes on until all is covered, no path is left or the budget is spent. Candidates meet the
+   assumptions and have no undefined behaviour that the search can see. Returns the first construct
+   that it met and does not support. */
+struct unsupported search_tests(const struct search_request *request);
 
 #endif

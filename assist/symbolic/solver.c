@@ -4,8 +4,10 @@
 #include <string.h>
 #include <z3.h>
 
-/* In units of the pool's work, which take about 20 ns. */
-enum { WORK_OF_QUERY = 25000, WORK_OF_RESOURCE = 30 };
+/* In units of the pool's work, as measured: a resource unit costs more in a larger circuit. A query
+   may cost MOST_WORK_OF_RESOURCE for each unit of its effort. */
+enum { WORK_OF_QUERY = 16000, WORK_OF_GATE = 36, WORK_OF_RESOURCE = 10, GATES_PER_WORK = 130 };
+enum { MOST_WORK_OF_RESOURCE = 50 };
 /* Some of Z3's steps do not count resources. This only ends a hang: load must not reach it. */
 enum { BACKSTOP_MILLISECONDS = 60000 };
 
@@ -165,7 +167,7 @@ static void take_core(Z3_context z3, Z3_solver query, const GPtrArray *formulas,
   Z3_ast_vector_dec_ref(z3, needed);
 }
 
-static void count_work(struct solver *solver, Z3_solver query) {
+static uint64_t resources_used(struct solver *solver, Z3_solver query) {
   Z3_context z3 = solver->z3;
   Z3_stats counts = Z3_solver_get_statistics(z3, query);
   Z3_stats_inc_ref(z3, counts);
@@ -176,7 +178,7 @@ static void count_work(struct solver *solver, Z3_solver query) {
                               ? Z3_stats_get_uint_value(z3, counts, s)
                               : (uint64_t)Z3_stats_get_double_value(z3, counts, s);
   Z3_stats_dec_ref(z3, counts);
-  solver->pool->work += WORK_OF_QUERY + (solver->resources - before) * WORK_OF_RESOURCE;
+  return solver->resources - before;
 }
 
 static Z3_solver new_query(struct solver *solver, unsigned effort) {
@@ -200,9 +202,41 @@ static Z3_solver new_query(struct solver *solver, unsigned effort) {
   return query;
 }
 
+/* Returns about how many gates Z3 makes of the parts that this visit has not counted. */
+static uint64_t count_gates(struct formulas *pool, formula f) {
+  enum { GATES_OF_FLOAT_BIT = 4 };
+  if (f->visit == pool->visit || f->kind <= F_VARIABLE)
+    return 0;
+  f->visit = pool->visit;
+  uint64_t width = MAX(f->width, f->operands[0]->width), gates = width;
+  bool has_constant = f->operands[1] && f->operands[1]->kind == F_CONSTANT;
+  if ((f->kind >= F_FLOAT_ADD && f->kind <= F_FLOAT_DIVIDE) || f->kind >= F_FLOAT_NARROW)
+    gates = width * width * GATES_OF_FLOAT_BIT;
+  else if (f->kind == F_PRODUCT_OVERFLOWS)
+    gates = width * width * (has_constant ? 1 : 4);
+  else if (f->kind == F_MULTIPLY)
+    gates = width *
+            (has_constant ? 1UL + (unsigned)__builtin_popcountll(f->operands[1]->number) : width);
+  else if (f->kind >= F_DIVIDE && f->kind <= F_REMAINDER_SIGNED)
+    gates = width * width * 2;
+  else if (f->kind >= F_SHIFT_LEFT && f->kind <= F_SHIFT_RIGHT_SIGNED && !has_constant)
+    gates = width * g_bit_storage(width);
+  for (int o = 0; o < 3 && f->operands[o]; o++)
+    gates += count_gates(pool, f->operands[o]);
+  return gates;
+}
+
 enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
                            GPtrArray *core) {
-  Z3_solver query = new_query(solver, effort);
+  uint64_t gates = 0;
+  solver->pool->visit++;
+  for (guint f = 0; f < formulas->len; f++)
+    gates += count_gates(solver->pool, formulas->pdata[f]);
+  uint64_t rate = WORK_OF_RESOURCE + gates / GATES_PER_WORK;
+  if (gates > effort)
+    return SOLUTION_UNKNOWN;
+  Z3_solver query =
+      new_query(solver, (unsigned)MIN(effort, (uint64_t)effort * MOST_WORK_OF_RESOURCE / rate));
   Z3_context z3 = solver->z3;
   g_autoptr(GPtrArray) tracked = g_ptr_array_new();
   for (guint f = 0; f < formulas->len; f++) {
@@ -217,7 +251,7 @@ enum solution solver_check(struct solver *solver, const GPtrArray *formulas, uns
     take_model(solver, query, formulas);
   if (answer == Z3_L_FALSE && core)
     take_core(z3, query, formulas, core);
-  count_work(solver, query);
+  solver->pool->work += WORK_OF_QUERY + gates * WORK_OF_GATE + resources_used(solver, query) * rate;
   Z3_solver_dec_ref(z3, query);
   if (answer == Z3_L_UNDEF)
     return SOLUTION_UNKNOWN;

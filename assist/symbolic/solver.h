@@ -12,9 +12,9 @@ struct solver;
 struct solver *solver_new(struct formulas *pool);
 void solver_free(struct solver *solver);
 
-/* Spends at most `effort` of Z3's resource units. If the formulas can all be true, their variables
-   are given such values. If not, and `core` is given, it gets them without the bare variables
-   that were not needed. */
+/* Spends at most `effort` of Z3's resource units, and fewer on a large query. If the formulas can
+   all be true, their variables are given such values. If not, and `core` is given, it gets them
+   without the bare variables that were not needed. */
 enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
                            GPtrArray *core);
 

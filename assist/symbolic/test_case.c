@@ -50,7 +50,10 @@ uint32_t root_type(const struct program *program, const struct test_case *test,
   case ROOT_RESULT:
     return types[program->symbols[place->index].type].target;
   case ROOT_OUTPUT: {
-    struct items parameters = types[program->symbols[place->index].type].members;
+    struct items parameters =
+        types[place->index < program->symbols_count ? program->symbols[place->index].type
+                                                    : place->index - program->symbols_count]
+            .members;
     return place->argument < parameters.count
                ? types[program->members[parameters.first + place->argument].type].target
                : place->type;

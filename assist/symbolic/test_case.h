@@ -50,6 +50,11 @@ void test_case_free(struct test_case *test);
 /* Appends a call that is made once, and returns its empty settings. */
 GArray *test_case_add_call(struct test_case *test);
 
+/* Stubs are numbered by their symbols, and callbacks after those by their function types. */
+static inline uint32_t callback_number(const struct program *program, uint32_t type) {
+  return (uint32_t)program->symbols_count + type;
+}
+
 /* Returns the type of a place's root, or of one element of a ROOT_OBJECT. */
 uint32_t root_type(const struct program *program, const struct test_case *test,
                    const struct input_place *place);

@@ -280,7 +280,7 @@ static void examine(struct build built, struct replay *replay, struct counts *co
   replay->count = list->len;
   replay->expected = g_new0(bool, list->len);
   search_tests(&(struct search_request){subject, obligations, list->len, .seconds = 0.1,
-                                        .run = add_call, replay});
+                                        .spent = &(double){0}, .run = add_call, replay});
   for (guint o = 0; o < list->len; o++) {
     bool is_reachable = obligations[o].kind == OBLIGATION_UNIQUE_CAUSE &&
                         obligations[o].status == OBLIGATION_COVERED;

@@ -32,6 +32,12 @@ void gen_answer(unsigned stub, void *result, void *const *arguments, unsigned co
 __attribute__((__noreturn__)) void gen_leave(const char *stub, int is_failure);
 void gen_expect_no_return(void);
 
+/* For the stubs of malloc, calloc and realloc, which work unless their result is given as null. */
+void *gen_allocate(unsigned stub, void *old, gen_bits count, gen_bits size, int is_cleared);
+
+/* Returns zeroed memory that the code under test may free. */
+void *gen_new(gen_bits size);
+
 /* Puts zeroed memory at a fixed address. */
 void gen_map(gen_bits address, gen_bits size);
 void gen_check(int holds, const char *text, const char *file, unsigned line);

@@ -5,6 +5,10 @@
 
 #include "generated.h"
 
+/* What memory holds that the code under test has not initialised. */
+extern unsigned char gen_fill;
+void gen_fill_bytes(volatile void *object, unsigned long size, unsigned char value);
+
 #ifdef GEN_OUTPUT
 void gen_write_byte(char byte);
 void gen_print(const char *text);

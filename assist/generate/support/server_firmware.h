@@ -2,7 +2,6 @@
 enum { ARENA_SIZE = 16384, GAP = 16 };
 
 extern const struct gen_step gen_batch[], gen_batch_end[];
-static void *next_candidate[5];
 static _Alignas(GAP) unsigned char arena[ARENA_SIZE];
 static unsigned long arena_used;
 
@@ -29,25 +28,22 @@ static void *allocate(unsigned long size) {
     fault("", 0, 0);
   unsigned char *object = arena + arena_used;
   arena_used += room;
-  fill_bytes(object, room, fill);
-  fill_bytes(object, size, 0);
+  gen_fill_bytes(object, room, gen_fill);
+  gen_fill_bytes(object, size, 0);
   return object;
 }
 
+static int is_live(const void *address) { return address != 0; }
+
+static void note_block(void *code, const char *frame) { (void)code, (void)frame; }
+
 static void finish(enum gen_ending ending, unsigned line) {
-  is_running = 0;
   for (unsigned o = 0; o < object_count && ending != GEN_FAULTED; o++)
     for (unsigned g = 0; g < GAP; g++)
-      if (((unsigned char *)objects[o])[sizes[o] + g] != fill)
+      if (((unsigned char *)objects[o])[sizes[o] + g] != gen_fill)
         fault("a write past the end of an object", 0, 0);
   emit((struct gen_record){GEN_RECORD_END, ending, blocks, line});
   __builtin_longjmp(next_candidate, 1);
-}
-
-__attribute__((noinline)) static void run_alone(const struct gen_step *steps) {
-  arena_used = 0;
-  if (__builtin_setjmp(next_candidate) == 0)
-    run(steps);
 }
 
 int __wrap_main(void) {
@@ -57,7 +53,8 @@ int __wrap_main(void) {
   for (const struct gen_step *step = gen_batch; step != gen_batch_end; step++)
     if (step->action == GEN_STEP_BEGIN) {
       gen_restore_state(state);
-      run_alone(step);
+      arena_used = 0;
+      run_candidate(step);
     }
   return 0;
 }

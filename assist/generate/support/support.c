@@ -9,20 +9,41 @@ static struct answer {
   gen_bits bit, value;
 } answers[MAX_ANSWERS];
 static unsigned answer_count;
+unsigned char gen_fill;
+
+void gen_fill_bytes(volatile void *object, unsigned long size, unsigned char value) {
+  typedef volatile unsigned long __attribute__((may_alias)) word;
+  volatile unsigned char *byte = object, *end = byte + size;
+  while (byte < end && GEN_ADDRESS(byte) % sizeof(word) != 0)
+    *byte++ = value;
+  for (; (unsigned long)(end - byte) >= sizeof(word); byte += sizeof(word))
+    *(word *)byte = ~0UL / 0xff * value;
+  while (byte < end)
+    *byte++ = value;
+}
+
+/* How many of the bits that are left lie in the byte of the first. */
+static unsigned bits_in_byte(gen_bits bit, unsigned left) {
+  unsigned room = 8 - (unsigned)(bit % 8);
+  return room < left ? room : left;
+}
 
 void gen_put(volatile void *object, gen_bits bit, unsigned width, gen_bits value) {
   volatile unsigned char *bytes = object;
-  for (unsigned i = 0; i < width; i++, bit++) {
-    unsigned mask = 1U << bit % 8;
-    bytes[bit / 8] = (unsigned char)((bytes[bit / 8] & ~mask) | (value >> i & 1 ? mask : 0));
+  for (unsigned count; width > 0; width -= count, bit += count, value >>= count) {
+    count = bits_in_byte(bit, width);
+    unsigned mask = ((1U << count) - 1) << bit % 8;
+    bytes[bit / 8] = (unsigned char)((bytes[bit / 8] & ~mask) | (value << bit % 8 & mask));
   }
 }
 
 gen_bits gen_get(const volatile void *object, gen_bits bit, unsigned width) {
   const volatile unsigned char *bytes = object;
   gen_bits value = 0;
-  for (unsigned i = 0; i < width; i++, bit++)
-    value |= (gen_bits)(bytes[bit / 8] >> bit % 8 & 1) << i;
+  for (unsigned done = 0, count; done < width; done += count, bit += count) {
+    count = bits_in_byte(bit, width - done);
+    value |= (gen_bits)(bytes[bit / 8] >> bit % 8 & ((1U << count) - 1)) << done;
+  }
   return value;
 }
 
@@ -89,8 +110,27 @@ void gen_restore_state(const char *copy) {
 #include <ctype.h>
 #include <errno.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+/* So large a request fails, in the search and in the suite alike. */
+enum { MAX_ALLOCATION = 1 << 24 };
+
+void *gen_allocate(unsigned stub, void *old, gen_bits count, gen_bits size, int is_cleared) {
+  void *result = &result;
+  gen_answer(stub, &result, 0, 0);
+  if (!result || __builtin_mul_overflow(count, size, &size) || size > MAX_ALLOCATION) {
+    errno = ENOMEM;
+    return 0;
+  }
+  result = realloc(old, (size_t)size);
+  if (result && !old)
+    gen_fill_bytes(result, (unsigned long)size, is_cleared ? 0 : gen_fill);
+  return result;
+}
+
+void *gen_new(gen_bits size) { return calloc(1, (size_t)size); }
 
 /* What newlib's headers expect of the C library, for a unit that is built with them on the host. */
 enum { REENT_WORDS = 1024, CHARACTERS = 256 };

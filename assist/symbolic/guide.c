@@ -1,0 +1,107 @@
+/* Picks ways by their distance to the aim or to a return, and leaves the rest to chance. */
+#include "assist/symbolic/guide.h"
+
+#include <string.h>
+
+static uint32_t below(const struct guide *guide, uint32_t limit) {
+  return (uint32_t)g_rand_int_range(guide->random, 0, (int)limit);
+}
+
+static bool happens(const struct guide *guide, uint8_t percent) {
+  return percent > 0 && (percent == 100 || below(guide, 100) < percent);
+}
+
+#define ONE_OF(guide, ...)                                                                         \
+  ((const uint8_t[]){__VA_ARGS__})[below(guide, sizeof((const uint8_t[]){__VA_ARGS__}))]
+
+void guide_draw_style(struct guide *guide) {
+  guide->style.noise = ONE_OF(guide, 0, 0, 0, 3, 10, 25);
+  guide->style.early_haste = ONE_OF(guide, 0, 0, 30, 100);
+  guide->style.late_haste = ONE_OF(guide, 0, 70, 100, 100);
+  guide->style.curiosity = ONE_OF(guide, 0, 100);
+  guide->style.spread = ONE_OF(guide, 0, 70, 100, 100);
+  guide->style.most_rounds = ONE_OF(guide, 1, 2, 2, 3, 5, 10, 40);
+}
+
+void guide_begin(struct guide *guide) {
+  guide->matched = 0;
+  memset(guide->rounds, 0, sizeof guide->rounds);
+}
+
+void guide_note_edge(struct guide *guide, uint32_t edge) {
+  guide->matched = aim_advance(guide->aim, guide->matched, edge);
+}
+
+bool guide_spreads(struct guide *guide) { return happens(guide, guide->style.spread); }
+
+static uint32_t nearest_to_exit(struct guide *guide, uint32_t function,
+                                const struct choice *choice) {
+  struct items ways = guide->program->statements[choice->statement].jumps;
+  const struct program_jump *jumps = &guide->program->jumps[ways.first];
+  uint32_t best = choice->way;
+  uint64_t least = steps_to_exit(guide->exits, function, jumps[best].to);
+  for (uint32_t way = 0; way < ways.count; way++) {
+    uint64_t steps = steps_to_exit(guide->exits, function, jumps[way].to);
+    /* Among many ways, the very shortest may never be open. */
+    if (steps < least && (ways.count == 2 || below(guide, 3) > 0)) {
+      least = steps;
+      best = way;
+    }
+  }
+  return best;
+}
+
+/* Returns NONE if no way leads there. */
+static uint32_t way_to_aim(struct guide *guide, const struct choice *choice, bool takes_any) {
+  uint32_t best = NONE, least = FAR, count = 0;
+  for (uint32_t way = 0; way < way_count(guide->program, choice); way++) {
+    uint32_t edge = edge_of_way(guide->program, choice, way);
+    uint32_t distance = edge == NONE ? FAR : aim_distance_after(guide->aim, guide->matched, edge);
+    if (distance < guide->aim->edges->len)
+      return way;
+    if (distance < FAR &&
+        (takes_any ? below(guide, ++count) == 0
+                   : distance < least || (distance == least && way == choice->way))) {
+      least = distance;
+      best = way;
+    }
+  }
+  return best;
+}
+
+static uint32_t way_to_unknown(const struct guide *guide, const struct choice *choice) {
+  for (uint32_t way = 0; way < 2 && way_count(guide->program, choice) == 2; way++) {
+    uint32_t edge = edge_of_way(guide->program, choice, choice->way ^ way);
+    if (edge != NONE && !guide->is_known_edge[edge])
+      return choice->way ^ way;
+  }
+  return NONE;
+}
+
+uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice) {
+  const struct style *style = &guide->style;
+  uint8_t *rounds = &guide->rounds[choice->statement % COUNTED_BRANCHES];
+  if (*rounds < UINT8_MAX)
+    ++*rounds;
+  bool has_arrived = guide->matched == guide->aim->edges->len;
+  bool is_weary = *rounds > style->most_rounds, is_noise = happens(guide, style->noise);
+  uint32_t way = NONE;
+  if (choice->subject->kind == F_CONSTANT)
+    return choice->way;
+  if (choice->kind == CHOICE_OWN && edge_of_way(guide->program, choice, 0) == NONE)
+    return choice->way;
+  if (choice->kind == CHOICE_OWN && !has_arrived && !is_weary)
+    way = way_to_aim(guide, choice, is_noise || *rounds > 1);
+  if (way == NONE && choice->kind == CHOICE_OWN && !is_weary && happens(guide, style->curiosity))
+    way = way_to_unknown(guide, choice);
+  if (way != NONE)
+    return way;
+  if (is_noise)
+    return below(guide, way_count(guide->program, choice));
+  bool is_late = has_arrived || choice->kind == CHOICE_OWN;
+  /* A callee that is called often is no loop. */
+  bool must_leave = choice->kind == CHOICE_OWN ? is_weary : *rounds > 4 * style->most_rounds;
+  return must_leave || happens(guide, is_late ? style->late_haste : style->early_haste)
+             ? nearest_to_exit(guide, function, choice)
+             : choice->way;
+}

@@ -1,0 +1,43 @@
+/* Says which way a run should go at each branch: first to an aim, and then out of the function. */
+#ifndef ASSIST_SYMBOLIC_GUIDE_H
+#define ASSIST_SYMBOLIC_GUIDE_H
+
+#include "assist/symbolic/aim.h"
+#include "assist/symbolic/exits.h"
+#include "assist/symbolic/path.h"
+
+enum { COUNTED_BRANCHES = 1024 };
+
+/* No one style suits every function, so each run draws its own. Chances are in percent. */
+struct style {
+  uint8_t noise;        /* of taking any way */
+  uint8_t early_haste;  /* of taking the shortest way out of a callee, before the aim */
+  uint8_t late_haste;   /* the same after it, and out of the function */
+  uint8_t curiosity;    /* of taking an edge that no test has, after the aim */
+  uint8_t spread;       /* of moving an index to an element that is not used yet */
+  uint32_t most_rounds; /* of a loop, before it is left */
+};
+
+struct guide {
+  const struct program *program;
+  struct exits *exits;
+  GRand *random;
+  const bool *is_known_edge;
+  const struct aim *aim;
+  uint32_t start; /* so many choices are left alone */
+  uint32_t most_steps;
+  struct style style;
+
+  uint32_t matched;
+  uint8_t rounds[COUNTED_BRANCHES];
+};
+
+void guide_draw_style(struct guide *guide);
+
+/* The machine calls these. */
+void guide_begin(struct guide *guide);
+void guide_note_edge(struct guide *guide, uint32_t edge);
+uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice);
+bool guide_spreads(struct guide *guide);
+
+#endif

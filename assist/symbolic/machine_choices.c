@@ -1,0 +1,128 @@
+/* Records a run's choices, and changes inputs during the run without breaking one. */
+#include "assist/symbolic/machine.h"
+
+/* Later choices are not recorded, so nothing is steered after them. */
+enum { MOST_CHOICES = 3000 };
+
+static void note_uses(struct machine *m, formula held) {
+  const GPtrArray *leaves = leaves_of(m->inverter, held);
+  m->pool->work += 4 + leaves->len;
+  for (guint l = 0; l < leaves->len; l++) {
+    struct input *input = input_of(m->inputs, leaves->pdata[l]);
+    if (input) {
+      g_array_append_val(m->uses, ((struct use){held, input->last_use}));
+      input->last_use = m->uses->len;
+    }
+  }
+}
+
+static void record(struct machine *m, struct choice choice) {
+  if (m->has_failed || m->path->choices->len >= MOST_CHOICES)
+    return;
+  if (choice.held->kind != F_CONSTANT && g_hash_table_add(m->held, choice.held))
+    note_uses(m, choice.held);
+  else if (choice.kind == CHOICE_OWN)
+    choice.held = f_truth(m->pool, true);
+  else
+    return;
+  choice.statement = m->statement;
+  choice.edge_count = m->path->edges->len;
+  g_array_append_val(m->path->choices, choice);
+}
+
+bool steer(struct machine *m, formula wanted) {
+  if (wanted->kind == F_CONSTANT || m->has_failed || m->path->choices->len >= MOST_CHOICES ||
+      g_hash_table_contains(m->held, f_not(m->pool, wanted)))
+    return false;
+  g_autoptr(GPtrArray) query = g_ptr_array_new();
+  g_ptr_array_add(query, wanted);
+  const GPtrArray *leaves = leaves_of(m->inverter, wanted);
+  uint32_t visit = ++m->pool->visit;
+  for (guint l = 0; l < leaves->len; l++) {
+    formula leaf = leaves->pdata[l];
+    const struct input *input = input_of(m->inputs, leaf);
+    if (!input && leaf->kind == F_VARIABLE)
+      return false; /* objects cannot be joined or parted once they exist */
+    for (uint32_t u = input ? input->last_use : 0; u > 0; m->pool->work++) {
+      struct use use = g_array_index(m->uses, struct use, u - 1);
+      if (use.held->visit != visit)
+        g_ptr_array_add(query, use.held);
+      use.held->visit = visit;
+      u = use.earlier;
+    }
+  }
+  return adjust(m->inverter, query);
+}
+
+bool is_guided(const struct machine *m) {
+  return m->guide && m->path->choices->len >= m->guide->start;
+}
+
+bool need(struct machine *m, formula truth) {
+  if (f_evaluate(m->pool, truth) || steer(m, truth)) {
+    if (truth->kind != F_CONSTANT)
+      record(m, (struct choice){CHOICE_NEED, truth, truth, .way = 1});
+  } else if (!m->has_failed) {
+    m->path->unmet = truth->kind == F_CONSTANT ? NULL : truth;
+    m->has_failed = true;
+  }
+  return !m->has_failed;
+}
+
+bool decide(struct machine *m, formula truth) {
+  bool way = f_evaluate(m->pool, truth);
+  if (truth->kind != F_CONSTANT)
+    record(m,
+           (struct choice){CHOICE_INSIDE, truth, way ? truth : f_not(m->pool, truth), .way = way});
+  return way;
+}
+
+uint64_t fix_value(struct machine *m, formula value) {
+  uint64_t bits = f_evaluate(m->pool, value);
+  if (value->kind != F_CONSTANT) {
+    formula held = f_with(m->pool, F_EQUAL, value, bits);
+    record(m, (struct choice){CHOICE_VALUE, held, held, .way = 1});
+  }
+  return bits;
+}
+
+bool is_fixed_value(struct machine *m, formula value) {
+  return value->kind == F_CONSTANT ||
+         g_hash_table_contains(m->held,
+                               f_with(m->pool, F_EQUAL, value, f_evaluate(m->pool, value)));
+}
+
+static uint32_t present_way(struct machine *m, formula subject) {
+  const struct program_statement *s = &m->program->statements[m->statement];
+  uint64_t value = f_evaluate(m->pool, subject);
+  if (s->kind != STATEMENT_SWITCH)
+    return (uint32_t)value;
+  m->pool->work += s->jumps.count / 8;
+  for (uint32_t j = 1; j < s->jumps.count; j++) {
+    const struct program_jump *label = &m->program->jumps[s->jumps.first + j];
+    if (((value - (uint64_t)label->low) & mask_of(subject->width)) <=
+        (uint64_t)label->high - (uint64_t)label->low)
+      return j;
+  }
+  return 0;
+}
+
+uint32_t choose_way(struct frame *frame, formula subject) {
+  struct machine *m = frame->m;
+  struct choice choice = {frame->is_own ? CHOICE_OWN : CHOICE_CALLEE,
+                          subject,
+                          subject,
+                          m->statement,
+                          present_way(m, subject),
+                          0};
+  if (subject->kind == F_CONSTANT && !frame->is_own)
+    return choice.way;
+  uint32_t wanted = is_guided(m) ? guide_way(m->guide, frame->function, &choice) : choice.way;
+  if (wanted != choice.way && subject->kind != F_CONSTANT &&
+      steer(m, truth_of_way(m->inputs, &choice, wanted)))
+    choice.way = wanted;
+  if (subject->kind != F_CONSTANT)
+    choice.held = truth_of_way(m->inputs, &choice, choice.way);
+  record(m, choice);
+  return choice.way;
+}
