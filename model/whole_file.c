@@ -48,6 +48,10 @@ char *read_whole_file(const char *path, enum size_limit limit, size_t *size, GEr
   return bytes;
 }
 
+const char *without_byte_order_mark(const char *text) {
+  return text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+}
+
 /* g_string_replace moves the rest of the text at each match. */
 static char *replaced(const char *text, const char *pattern, const char *replacement) {
   g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);

@@ -16,6 +16,9 @@ char *read_whole_file(const char *path, enum size_limit limit, size_t *size, GEr
 char *read_whole_stream(int descriptor, const char *name, enum size_limit limit, size_t *size,
                         GError **error);
 
+/* Returns the text after its UTF-8 byte order mark, if it has one. */
+const char *without_byte_order_mark(const char *text);
+
 /* Returns the lines of a typed file, whatever ends them, without byte order marks and with plain
    spaces for no-break ones; or NULL with an error that names the file. */
 GStrv read_lines(const char *path, GError **error);

@@ -82,11 +82,9 @@ static void find_product(const struct finding *finding) {
 }
 
 static bool has_line_directive(const struct file_change *file) {
-  for (unsigned i = 0; i < file->items->len; i++) {
-    const struct item *item = file->items->pdata[i];
-    if (item->kind == ITEM_DIRECTIVE && strstr(item->tokens->str, "# line "))
+  for (unsigned i = 0; i < file->items->len; i++)
+    if (((const struct item *)file->items->pdata[i])->renumbers)
       return true;
-  }
   return false;
 }
 

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "model/whole_file.h"
+
 struct word {
   const char *text; /* interned */
   uint32_t line;
@@ -55,6 +57,11 @@ static size_t blank_length(const char *at) {
   return length;
 }
 
+/* As in 1'000. */
+static bool is_digit_separator(const char *word, size_t index) {
+  return word[index] == '\'' && g_ascii_isdigit(word[0]) && g_ascii_isxdigit(word[index + 1]);
+}
+
 static size_t word_length(const char *at) {
   size_t length = 1;
   if (*at == '"' || *at == '\'') {
@@ -62,7 +69,7 @@ static size_t word_length(const char *at) {
       length += at[length] == '\\' && at[length + 1] ? 2 : 1;
     return length + (at[length] == *at);
   }
-  while (is_name_byte(*at) && is_name_byte(at[length]))
+  while (is_name_byte(*at) && (is_name_byte(at[length]) || is_digit_separator(at, length)))
     length++;
   return length + ((strchr("+-&|#", *at) && at[1] == *at) || (at[0] == '-' && at[1] == '>'));
 }
@@ -124,7 +131,8 @@ static struct item *add_item(struct splitter *splitter, enum item_kind kind, con
                         g_ptr_array_new(),
                         g_ptr_array_new(),
                         g_ptr_array_new(),
-                        g_ptr_array_new()};
+                        g_ptr_array_new(),
+                        false};
   add_words(item, context);
   add_words(item, words);
   g_ptr_array_add(splitter->items, item);
@@ -282,6 +290,7 @@ static void read_directive(struct splitter *splitter, struct word word) {
   bool is_macro = g_str_equal(name, "define") || g_str_equal(name, "undef");
   struct item *item =
       add_item(splitter, is_macro ? ITEM_MACRO : ITEM_DIRECTIVE, splitter->context, words);
+  item->renumbers = g_str_equal(name, "line") || g_ascii_isdigit(name[0]);
   if (is_macro) {
     g_ptr_array_add(item->declared, (char *)g_intern_string(word_at(words, 2)));
     find_pasted(item, words);
@@ -289,8 +298,7 @@ static void read_directive(struct splitter *splitter, struct word word) {
 }
 
 GPtrArray *items_of(const char *text) {
-  g_auto(GStrv) lines =
-      g_strsplit(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), "\r", 0);
+  g_auto(GStrv) lines = g_strsplit(without_byte_order_mark(text), "\r", 0);
   g_autofree char *plain = g_strjoinv("", lines);
   g_autoptr(GArray) words = g_array_new(false, false, sizeof(struct word));
   g_autoptr(GArray) context = g_array_new(false, false, sizeof(struct word));

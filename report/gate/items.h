@@ -17,6 +17,7 @@ struct item {
   GPtrArray *used;     /* the names in it and in those #ifs */
   GPtrArray *pasted;   /* a glob for each name that its ## can make */
   GPtrArray *included; /* the base name of each file that it includes */
+  bool renumbers;      /* it is #line, or a line marker such as `# 5 "a.y"` */
 };
 
 /* Returns each struct item *. Text that is not C gives some items too. */

@@ -37,8 +37,9 @@ static bool find_commit(struct revision *revision, const char *name, GError **er
     return fail(error, "git knows no commit '%s' in %s; check the name, or fetch it", name,
                 revision->top);
   revision->commit = git_line(revision->top, GIT("merge-base", named, "HEAD"), NULL);
-  return revision->commit ||
-         fail(error, "'%s' and HEAD share no history here; in a shallow clone, fetch more", name);
+  if (revision->commit)
+    return true;
+  return fail(error, "'%s' and HEAD share no history here; in a shallow clone, fetch more", name);
 }
 
 static bool list_differences(struct revision *revision, const char *filter, GHashTable *names,
@@ -86,6 +87,10 @@ static const char *name_in(const struct revision *revision, const char *path) {
   return g_str_has_prefix(path, revision->top) && path[length] == '/' ? path + length + 1 : NULL;
 }
 
+static bool is_listed(GHashTable *names, const char *name) {
+  return name && g_hash_table_contains(names, name);
+}
+
 /* As config.h is made from config.h.in, and parser.c from parser.y. */
 static gboolean could_generate(void *input, G_GNUC_UNUSED void *value, void *output) {
   g_autofree char *from = g_path_get_basename(input);
@@ -95,8 +100,7 @@ static gboolean could_generate(void *input, G_GNUC_UNUSED void *value, void *out
 }
 
 bool revision_has_changed(const struct revision *revision, const char *path) {
-  const char *name = name_in(revision, path);
-  if (name && g_hash_table_contains(revision->tracked, name))
+  if (is_listed(revision->tracked, name_in(revision, path)))
     return g_hash_table_contains(revision->paths, path);
   /* Of a submodule, git names only the folder. */
   g_autofree char *above = g_strdup(path);
@@ -169,33 +173,44 @@ static void drop_moved(struct revision *revision, struct file_change *deleted) {
   }
 }
 
-const struct file_change *revision_compare(struct revision *revision, const char *path,
-                                           GError **error) {
-  struct file_change *file = g_hash_table_lookup(revision->files, path);
-  if (file)
-    return file;
+static bool find_differences(struct revision *revision, const char *path, struct file_change *file,
+                             GError **error) {
   const char *name = name_in(revision, path);
-  bool is_deleted = name && g_hash_table_contains(revision->deleted, name);
-  g_autofree char *text = NULL;
-  if (!g_file_get_contents(path, &text, NULL, is_deleted ? NULL : error) && !is_deleted)
-    return NULL;
-  file =
-      g_memdup2(&(struct file_change){items_of(text ? text : ""), NULL, g_ptr_array_new(), false},
-                sizeof *file);
-  g_hash_table_insert(revision->files, g_strdup(path), file);
-  if (is_deleted || (name && g_hash_table_contains(revision->changed, name))) {
+  bool is_deleted = is_listed(revision->deleted, name);
+  if (is_deleted || is_listed(revision->changed, name)) {
     if (!(file->before = items_then(revision, name, error)))
-      return NULL;
+      return false;
     add_unmatched(file->differs, file->items, file->before);
     add_unmatched(file->differs, file->before, file->items);
     if (is_deleted)
       drop_moved(revision, file);
   } else if (revision_has_changed(revision, path)) {
     if (!find_orphans(revision, error))
-      return NULL;
+      return false;
     file->is_new = true;
     add_unmatched(file->differs, file->items, revision->orphans);
   }
+  return true;
+}
+
+const struct file_change *revision_compare(struct revision *revision, const char *path,
+                                           GError **error) {
+  struct file_change *file = g_hash_table_lookup(revision->files, path);
+  if (file)
+    return file;
+  bool is_deleted = is_listed(revision->deleted, name_in(revision, path));
+  g_autofree char *text = NULL;
+  if (!g_file_get_contents(path, &text, NULL, is_deleted ? NULL : error) && !is_deleted)
+    return NULL;
+  file =
+      g_memdup2(&(struct file_change){items_of(text ? text : ""), NULL, g_ptr_array_new(), false},
+                sizeof *file);
+  /* A failure is not kept, or the next caller would take the file for unchanged. */
+  if (!find_differences(revision, path, file, error)) {
+    free_file(file);
+    return NULL;
+  }
+  g_hash_table_insert(revision->files, g_strdup(path), file);
   return file;
 }
 
