@@ -15,7 +15,7 @@ struct reading {
   const char *path;
   GPtrArray *suites; /* the names of the open ones */
   unsigned depth;
-  bool is_in_case;
+  unsigned case_depth; /* of the open <testcase>, or 0 */
   GError *error;
 };
 
@@ -58,7 +58,7 @@ static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED cons
     fail(&reading->error, "%s nests elements more than %d deep, so it is not JUnit XML",
          reading->path, MAX_DEPTH);
     xmlStopParser(reading->parser);
-  } else if (reading->is_in_case) {
+  } else if (reading->case_depth > 0) {
     note_result(reading, (const char *)element);
   } else if (xmlStrEqual(element, BAD_CAST "testsuite")) {
     g_ptr_array_add(suites, (void *)value_of(reading, attributes, count, "name"));
@@ -69,18 +69,16 @@ static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED cons
                                .file = reading->path};
     g_array_append_val(reading->junit->cases, added);
     note_result(reading, value_of(reading, attributes, count, "status"));
-    reading->is_in_case = true;
+    reading->case_depth = reading->depth;
   }
 }
 
 static void end_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
                         G_GNUC_UNUSED const xmlChar *space) {
   struct reading *reading = data;
-  reading->depth--;
-  if (xmlStrEqual(element, BAD_CAST "testcase"))
-    reading->is_in_case = false;
-  else if (xmlStrEqual(element, BAD_CAST "testsuite") && !reading->is_in_case &&
-           reading->suites->len > 0)
+  if (reading->depth-- == reading->case_depth)
+    reading->case_depth = 0;
+  else if (reading->case_depth == 0 && xmlStrEqual(element, BAD_CAST "testsuite"))
     g_ptr_array_remove_index(reading->suites, reading->suites->len - 1);
 }
 
@@ -88,8 +86,8 @@ static void refuse_document_type(void *data, G_GNUC_UNUSED const xmlChar *name,
                                  G_GNUC_UNUSED const xmlChar *public_id,
                                  G_GNUC_UNUSED const xmlChar *system_id) {
   struct reading *reading = data;
-  if (!reading->error)
-    fail(&reading->error, "%s has a DOCTYPE, so it is not JUnit XML", reading->path);
+  g_clear_error(&reading->error);
+  fail(&reading->error, "%s has a DOCTYPE, so it is not JUnit XML", reading->path);
   xmlStopParser(reading->parser);
 }
 
@@ -125,8 +123,9 @@ static bool read_file(struct junit *junit, const char *path, GError **error) {
     g_propagate_error(error, reading.error);
     return false;
   }
-  return (status == 0 && junit->cases->len > known) ||
-         fail(error, "%s is not JUnit XML with at least one <testcase>", path);
+  if (status == 0 && junit->cases->len > known)
+    return true;
+  return fail(error, "%s is not JUnit XML with at least one <testcase>", path);
 }
 
 struct junit *junit_read(char *const *paths, GError **error) {

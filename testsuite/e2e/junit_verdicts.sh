@@ -74,6 +74,20 @@ judge_written test/test_abs.c/parks test/test_abs.c/skids '<testsuite name="unit
 judge_written parks skids '<testsuite name="p"><testcase classname="p" name="p:parks"/>
   <testcase classname="p" name="unit - p:skids"><error/></testcase></testsuite>'
 
+# The worst case of a name holds, and whatever is inside a case belongs to it.
+judge_written 'a - b' skids '<x:note/><testcase classname="p" name="p:a - b"/><testcase name="skids"/>
+  <testsuite><testcase name="skids"><testcase/><testsuite/><failure/></testcase></testsuite>'
+
+# A skip withdraws a recorded pass, and stays the reason when another test's failure matches nothing.
+structcov run --test parks -- ./tests parked
+./tests skidding
+echo '<testsuite><testcase name="parks"><skipped/></testcase>
+  <testcase name="ghost"><failure/></testcase></testsuite>' >junit.xml
+assert_status 0 structcov report --format=json -o report.json --junit junit.xml brake.o structcov-runs
+assert_figures report.json '' function=0/2
+assert_contains "$STDERR" 'says that the test was skipped'
+rm -r structcov-runs
+
 # A pass in JUnit never lifts a recorded failure, and what matched nothing is named.
 assert_status 1 structcov run --test skids -- ./try skids skidding 1
 ./try stray parked 0
@@ -100,3 +114,9 @@ refuses '' junit.xml
 refuses '<testsuite><testcase name="a"/>' 'junit.xml:1: this JUnit XML is damaged or cut short'
 refuses '<coverage/>' 'at least one <testcase>'
 refuses '<!DOCTYPE a [<!ENTITY e SYSTEM "brake.c">]><testcase name="&e;"/>' DOCTYPE
+refuses '<a b="&x;" b="1">' "cut short (Entity 'x' not defined)"
+refuses "$(printf '<a>%.0s' {1..300})" 'more than 256 deep'
+refuses $'<?xml version="1.0" encoding="EUC-JP"?><a><testcase name="a"/>'"$(printf '%200s' '')"$'\xff\xff</a>' junit.xml
+rm junit.xml
+assert_status 2 structcov report brake.o structcov-runs
+assert_contains "$STDERR" 'cannot read junit.xml'
