@@ -46,7 +46,7 @@ static bool read_parts(struct document *parts, unsigned count) {
     g_thread_pool_push(pool, &parts[p], NULL);
   g_thread_pool_free(pool, false, true);
   for (unsigned p = 0; p < count; p++)
-    if (!parts[p].unit || parts[p].fault || (p + 1 < count && parts[p].unit->joint_count > 0))
+    if (parts[p].fault || (p + 1 < count && parts[p].unit->joint_count > 0))
       return false;
   return true;
 }

@@ -54,14 +54,15 @@ static bool visit_section(const struct scan *scan, const GElf_Ehdr *file, Elf_Sc
 
 static bool visit_elf(const struct scan *scan, Elf *elf, bool is_member, GError **error) {
   GElf_Ehdr file;
-  size_t names;
-  if (!gelf_getehdr(elf, &file) || elf_getshdrstrndx(elf, &names) != 0)
+  if (!gelf_getehdr(elf, &file))
     return true;
+  size_t names = SHN_UNDEF; /* here and below, what cannot be read leaves a section nameless */
+  elf_getshdrstrndx(elf, &names);
   g_autoptr(GPtrArray) sections = g_ptr_array_new();
   for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) &&
-        g_strcmp0(elf_strptr(elf, names, header.sh_name), EMBEDDED_SIDECAR_SECTION) == 0)
+    GElf_Shdr header = {0};
+    gelf_getshdr(section, &header);
+    if (g_strcmp0(elf_strptr(elf, names, header.sh_name), EMBEDDED_SIDECAR_SECTION) == 0)
       g_ptr_array_add(sections, section);
   }
   /* A partial link keeps a section for each unit. */

@@ -61,14 +61,17 @@ static bool visit(struct search *search, FTS *tree, FTSENT *entry, GError **erro
     return fail(error, "cannot read %s: %s", path, g_strerror(entry->fts_errno));
   case FTS_NS:
   case FTS_SLNONE:
-    return !(list || is_named) || fail(error, "cannot read %s: %s", path,
-                                       g_strerror(entry->fts_errno ? entry->fts_errno : ENOENT));
+    if (!list && !is_named)
+      return true;
+    return fail(error, "cannot read %s: %s", path,
+                g_strerror(entry->fts_errno ? entry->fts_errno : ENOENT));
   default:
     if (!list && entry->fts_info == FTS_F && may_be_binary(entry))
       list = search->found->binaries;
+    if (!list && !is_named)
+      return true;
     if (!list)
-      return !is_named ||
-             fail(error, "%s is not a folder, a sidecar (*%s), a run file (*%s) or a compiled file",
+      return fail(error, "%s is not a folder, a sidecar (*%s), a run file (*%s) or a compiled file",
                   path, SIDECAR_SUFFIX, RUN_FILE_SUFFIX);
     if (entry->fts_info != FTS_F)
       return fail(error, "%s is not a regular file", path);
@@ -104,7 +107,7 @@ struct inputs *inputs_find(char *const *paths, GError **error) {
   found->event_logs = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GHashTable) visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   struct search search = {found, visited};
-  if (!search_trees(&search, paths && paths[0] ? paths : current_folder, error))
+  if (!search_trees(&search, paths[0] ? paths : current_folder, error))
     return NULL;
   g_ptr_array_sort(found->sidecars, string_order);
   g_ptr_array_sort(found->runs, string_order);

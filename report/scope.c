@@ -50,7 +50,7 @@ bool scope_load(struct project *project, const char *path, GError **error) {
   if (!text)
     return false;
   json_error_t problem;
-  json_t *root = json_loads(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), 0, &problem);
+  json_t *root = json_loads(without_byte_order_mark(text), 0, &problem);
   if (!root)
     return fail(error, "%s:%d: not a slice's JSON: %s", path, problem.line, problem.text);
   struct scope *scope = project->scope = g_new0(struct scope, 1);

@@ -145,9 +145,9 @@ static bool is_current(const struct origin *origin) {
 }
 
 static int64_t modification_time(const char *path) {
-  struct stat status;
-  return stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000LL + status.st_mtim.tv_nsec
-                                  : 0;
+  struct stat status = {0};
+  stat(path, &status);
+  return status.st_mtim.tv_sec * 1000000000LL + status.st_mtim.tv_nsec;
 }
 
 /* The sources decide before the clock, since copying a tree can lose its times. A newer sidecar

@@ -259,6 +259,6 @@ GVariant *graph_build(const struct exported_unit *units, unsigned count,
       .texts = texts,
       .events = events};
   build(&building);
-  code_free(code);
+  lowered_code_free(code);
   return pack(&building);
 }

@@ -181,7 +181,7 @@ static inline GArray *numbers_new(void) { return g_array_new(false, true, sizeof
 /* The units must outlive the result. */
 struct code *code_lower(const struct exported_unit *units, unsigned count,
                         const struct graph_options *options);
-void code_free(struct code *code);
+void lowered_code_free(struct code *code);
 
 /* Finds where each object may point, what each call may call, and which routines are roots. */
 void solve_points_to(struct code *code);

@@ -280,7 +280,7 @@ struct code *code_lower(const struct exported_unit *units, unsigned count,
   return code;
 }
 
-void code_free(struct code *code) {
+void lowered_code_free(struct code *code) {
   for (uint32_t f = 0; f < code->footprints->len; f++)
     g_array_unref(FOOTPRINT(code, f)->ordered);
 #define FREE_ARRAY(type, name) g_array_unref(code->name);

@@ -38,7 +38,7 @@ uint32_t code_add(struct code *code, struct instruction instruction) {
   } else if (instruction.operation != OP_LABEL && !is_in_block) {
     glue.operation = OP_LABEL;
     glue.index = code_new_label(code);
-    bool follows_stop = count > 0 && instruction_at(code, count - 1)->operation == OP_STOP;
+    bool follows_stop = instruction_at(code, count - 1)->operation == OP_STOP;
     glue.part = follows_stop ? LABEL_AFTER_STOP : LABEL_PLAIN;
     append(code, glue);
   }

@@ -82,7 +82,7 @@ void code_free(struct code *code);
 uint32_t code_new_label(struct code *code);
 
 /* Appends an instruction and returns its index. Adds the jump or label that is needed for every
-   block to begin with a label and end explicitly. */
+   block to begin with a label and end explicitly. The very first must be a label. */
 uint32_t code_add(struct code *code, struct instruction instruction);
 
 /* Gives the last instruction another target. */

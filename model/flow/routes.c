@@ -52,15 +52,13 @@ static void search_edge_pairs(struct search *search) {
   }
 }
 
-/* A path that ends in `last` is prime if no edge can go in front of it either. */
-static bool can_extend_front(const struct search *search, uint32_t last) {
+/* A path that cannot go on is prime if no edge can go in front of it either. */
+static bool can_extend_front(const struct search *search) {
   const struct graph *graph = search->graph;
   struct span incoming = graph->incoming_of[search->start];
-  for (uint32_t i = incoming.first; i < incoming.end; i++) {
-    uint32_t from = graph->edges[graph->incoming[i]].from;
-    if (!search->is_on_path[from] || from == last)
+  for (uint32_t i = incoming.first; i < incoming.end; i++)
+    if (!search->is_on_path[graph->edges[graph->incoming[i]].from])
       return true;
-  }
   return false;
 }
 
@@ -84,7 +82,7 @@ static void follow_simple_paths(struct search *search, uint32_t node) {
     pop(search);
   }
   search->ends += !goes_on;
-  if (!goes_on && !can_extend_front(search, node))
+  if (!goes_on && !can_extend_front(search))
     record(search);
   search->is_on_path[node] = false;
 }

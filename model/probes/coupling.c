@@ -17,7 +17,7 @@ static uint32_t tag_of(const struct function *function, const char *file, uint32
   struct fingerprint hash = fingerprint_of(text->str, text->len);
   uint32_t tag;
   memcpy(&tag, hash.bytes, sizeof tag);
-  return tag ? tag : 1;
+  return MAX(tag, 1); /* 0 is no tag */
 }
 
 /* The compiler can read twice what the user wrote once, as the index in a[g] += 1. */

@@ -148,16 +148,15 @@ static void owe(struct placer *placer, struct debt *debt, struct request *reques
   }
 }
 
-/* Whether the debt has to be paid before the request: one would read a register that the other
-   changes. */
+/* Whether the debt has to be paid before a reading or an action: one would read a register that
+   the other changes. */
 static bool conflicts(const struct placer *placer, const struct debt *debt,
                       const struct request *request) {
   const struct action *action = &request->action;
   bool is_action = request->kind == REQUEST_ACTION;
   uint32_t changed = is_action && action->kind <= ACTION_LOOK_UP ? action->target : NONE;
-  uint32_t read = request->kind == REQUEST_READING          ? request->reading.source
-                  : is_action && action->kind == ACTION_ADD ? action->source
-                                                            : NONE;
+  uint32_t added_to = action->kind == ACTION_ADD ? action->source : NONE;
+  uint32_t read = is_action ? added_to : request->reading.source;
   for (uint32_t o = debt->first_owed; o < debt->end_owed; o++) {
     const struct request *owed = owed_at(placer, o);
     if (owed->kind == REQUEST_READING ? owed->reading.source == changed
@@ -167,14 +166,17 @@ static bool conflicts(const struct placer *placer, const struct debt *debt,
   return false;
 }
 
-#define FOR_EACH_REQUEST(planner, request, where)                                                  \
-  for (uint32_t link = (planner)->requests_at[where].first - 1;                                    \
-       link != NONE && ((request) = BODY_ITEM((planner)->requests, request, link));                \
-       link = (request)->next)
+static struct request *request_or_null(const struct placer *placer, uint32_t index) {
+  return index == NONE ? NULL : BODY_ITEM(placer->planner->requests, request, index);
+}
+
+static struct request *first_request(const struct placer *placer, position where) {
+  return request_or_null(placer, placer->planner->requests_at[where].first - 1);
+}
 
 static void take_on_requests(struct placer *placer, struct debt *debt, position where) {
-  struct request *request;
-  FOR_EACH_REQUEST(placer->planner, request, where) {
+  for (struct request *request = first_request(placer, where); request;
+       request = request_or_null(placer, request->next)) {
     if (request->kind == REQUEST_READING && conflicts(placer, debt, request))
       pay(placer, debt);
     if (request->kind != REQUEST_ACTION)
@@ -184,8 +186,8 @@ static void take_on_requests(struct placer *placer, struct debt *debt, position 
 
 /* Actions come after the probes of their position, which read the registers as they were. */
 static void run_actions(struct placer *placer, struct debt *debt, position where) {
-  struct request *request;
-  FOR_EACH_REQUEST(placer->planner, request, where) {
+  for (struct request *request = first_request(placer, where); request;
+       request = request_or_null(placer, request->next)) {
     if (request->kind != REQUEST_ACTION)
       continue;
     if (conflicts(placer, debt, request))

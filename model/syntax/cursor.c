@@ -1,14 +1,14 @@
 /* Moves through the tokens. */
 #include "model/syntax/parser.h"
 
-void fail(struct parser *parser) {
+void reject_syntax(struct parser *parser) {
   parser->failed = true;
   parser->at = parser->end;
 }
 
 void advance(struct parser *parser) {
   if (parser->at == parser->end)
-    fail(parser);
+    reject_syntax(parser);
   else
     parser->at++;
 }
@@ -22,14 +22,14 @@ bool accept_token(struct parser *parser, enum token_kind kind) {
 
 void require(struct parser *parser, enum token_kind kind) {
   if (!accept_token(parser, kind))
-    fail(parser);
+    reject_syntax(parser);
 }
 
 void skip_group(struct parser *parser, enum token_kind opener) {
   if (peek(parser, 0) == opener)
     parser->at = parser->partner[parser->at] + 1;
   else
-    fail(parser);
+    reject_syntax(parser);
 }
 
 static bool is_opener(enum token_kind kind) {

@@ -171,7 +171,7 @@ static uint32_t parse_primary(struct parser *parser) {
     require(parser, TOKEN_CLOSE_PAREN);
     break;
   default:
-    fail(parser);
+    reject_syntax(parser);
   }
   return add_leaf(parser, begin);
 }

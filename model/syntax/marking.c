@@ -1,10 +1,24 @@
 /* Runs the parser over a function. */
+#include "model/fingerprint.h"
 #include "model/syntax/parser.h"
 
 static struct body *add_body(struct marking *marking, const char *name, struct place at) {
   struct body *body = body_new(g_string_chunk_insert(marking->strings, name), at);
   g_ptr_array_add(marking->bodies, body);
   return body;
+}
+
+static struct fingerprint fingerprint_tokens(const struct parser *parser, const char *name,
+                                             struct range range) {
+  g_autoptr(GString) text = g_string_append(g_string_new(name), parser->signature);
+  for (uint32_t t = range.begin; t < range.end; t++) {
+    const struct token *token = &parser->tokens[t];
+    if (token->unexpanded && t > range.begin && token->unexpanded == token[-1].unexpanded)
+      continue;
+    g_string_append_c(text, '\n');
+    g_string_append(text, token->unexpanded ? token->unexpanded : token->text);
+  }
+  return fingerprint_of(text->str, text->len);
 }
 
 static void describe_text(const struct parser *parser, struct body *body, struct range range) {
@@ -86,7 +100,7 @@ GArray *mark_function(struct marking *marking, const struct function_text *text)
     find_asserts(&parser);
     parse_function(&parser, text->name, text->at);
   } else {
-    fail(&parser);
+    reject_syntax(&parser);
   }
   if (parser.failed)
     give_up(&parser, text, first_body);

@@ -68,7 +68,7 @@ struct parser {
 static inline enum token_kind peek(const struct parser *parser, uint32_t ahead) {
   return parser->tokens[MIN(parser->at + ahead, parser->end)].kind;
 }
-void fail(struct parser *parser);
+void reject_syntax(struct parser *parser);
 void advance(struct parser *parser);
 bool accept_token(struct parser *parser, enum token_kind kind);
 void require(struct parser *parser, enum token_kind kind);
@@ -129,7 +129,5 @@ void parse_function(struct parser *parser, const char *name, struct place at);
 const char *text_as_written(const struct parser *parser, struct range range);
 /* Returns NULL if no macro is involved. */
 const char *text_expanded(const struct parser *parser, struct range range);
-struct fingerprint fingerprint_tokens(const struct parser *parser, const char *name,
-                                      struct range range);
 
 #endif

@@ -105,10 +105,8 @@ static void read_pragma(struct parser *parser, struct prescription *prescribed) 
   require(parser, TOKEN_PRAGMA_END);
 }
 
-/* Whether a pragma comes next that a mark must not part from the statement after it. */
+/* Whether a mark must not part the pragma that comes next from the statement after it. */
 static bool at_binding_pragma(const struct parser *parser) {
-  if (!at_pragma(parser))
-    return false;
   struct parser ahead = *parser;
   struct prescription prescribed = {0};
   read_pragma(&ahead, &prescribed);
@@ -123,7 +121,7 @@ static void parse_substatement(struct parser *parser) {
   while (at_label(parser) || peek(parser, 0) == TOKEN_PRAGMA)
     parse_item(parser, nothing_prescribed(parser));
   if (starts_declaration(parser))
-    fail(parser);
+    reject_syntax(parser);
   parse_item(parser, nothing_prescribed(parser));
   leave_scope(parser, scope);
   if (needs_braces)
@@ -326,7 +324,7 @@ static void parse_after_keyword(struct parser *parser, struct prescription presc
   case TOKEN_LOOP_JUMP:
     if (peek(parser, 0) == TOKEN_NAME &&
         !g_hash_table_contains(parser->loop_names, parser->tokens[parser->at].text))
-      fail(parser);
+      reject_syntax(parser);
     accept_token(parser, TOKEN_NAME);
     require(parser, TOKEN_SEMICOLON);
     break;
@@ -334,7 +332,7 @@ static void parse_after_keyword(struct parser *parser, struct prescription presc
     parse_asm(parser);
     break;
   default:
-    fail(parser);
+    reject_syntax(parser);
   }
   leave_scope(parser, scope);
 }
@@ -372,7 +370,7 @@ static void parse_item(struct parser *parser, struct prescription prescribed) {
     skip_attributes(parser);
   if (at_loop_name(parser)) {
     if (is_named_by(parser, TOKEN_GOTO)) /* it would pass the loop's mark by */
-      fail(parser);
+      reject_syntax(parser);
     g_hash_table_add(parser->loop_names, (gpointer)parser->tokens[parser->at].text);
     advance(parser);
     advance(parser);

@@ -1,5 +1,4 @@
-/* Turns tokens back into text: for people to read, and for a function's fingerprint. */
-#include "model/fingerprint.h"
+/* Turns tokens back into text for people to read. */
 #include "model/syntax/parser.h"
 
 #include <string.h>
@@ -124,17 +123,4 @@ const char *text_expanded(const struct parser *parser, struct range range) {
   for (t = range.begin; t < range.end && text->len <= MAX_TEXT; t++)
     append_token(text, &parser->tokens[t]);
   return store(parser, text);
-}
-
-struct fingerprint fingerprint_tokens(const struct parser *parser, const char *name,
-                                      struct range range) {
-  g_autoptr(GString) text = g_string_append(g_string_new(name), parser->signature);
-  for (uint32_t t = range.begin; t < range.end; t++) {
-    const struct token *token = &parser->tokens[t];
-    if (token->unexpanded && t > range.begin && token->unexpanded == token[-1].unexpanded)
-      continue;
-    g_string_append_c(text, '\n');
-    g_string_append(text, token->unexpanded ? token->unexpanded : token->text);
-  }
-  return fingerprint_of(text->str, text->len);
 }

@@ -1,6 +1,7 @@
 /* The standards' tables with their verdicts, and the figures behind them. */
 #include "report/evidence/document.h"
 
+#include "report/gate/gate.h"
 #include "report/gate/settings.h"
 
 static void write_target(struct evidence *evidence, struct profile profile,
@@ -46,15 +47,8 @@ static void write_profile(struct evidence *evidence, struct profile profile) {
 
 static void write_minimum(struct evidence *evidence, struct threshold threshold) {
   const struct project *project = evidence->project;
-  struct tallies sum = {0};
-  for (unsigned f = 0; f < project->functions->len; f++) {
-    const struct source_function *function = project_function(project, f);
-    if (!threshold.pattern ||
-        settings_path_matches(project->settings, threshold.pattern,
-                              file_at(function, function_of(function)->at)->path))
-      tallies_add(&sum, &evidence->figures->functions[f]);
-  }
-  bool is_measured = criterion_is_in(threshold.criterion, project->groups);
+  struct tally tally;
+  bool is_met = gate_meets(project, evidence->figures, NULL, threshold, &tally);
   g_autofree char *percent =
       g_strdup_printf("%u.%04u", threshold.millionths / MILLIONTHS_IN_PERCENT,
                       threshold.millionths % MILLIONTHS_IN_PERCENT);
@@ -62,12 +56,10 @@ static void write_minimum(struct evidence *evidence, struct threshold threshold)
   xml_text(evidence->xml, "criterion", criterion_name(threshold.criterion));
   xml_text(evidence->xml, "files", threshold.pattern);
   xml_text(evidence->xml, "percent", percent);
-  put_flag(evidence->xml, "met",
-           is_measured && project_can_pass(project) &&
-               threshold_is_met(threshold, &sum.of[threshold.criterion]));
-  put_tally(evidence->xml, &sum.of[threshold.criterion]);
+  put_flag(evidence->xml, "met", is_met && project_can_pass(project));
+  put_tally(evidence->xml, &tally);
   xml_end(evidence->xml);
-  evidence->is_target[threshold.criterion] |= is_measured;
+  evidence->is_target[threshold.criterion] |= criterion_is_in(threshold.criterion, project->groups);
 }
 
 static void write_criteria(const struct evidence *evidence, const struct tallies *tallies,

@@ -13,6 +13,7 @@
 #include "report/formats.h"
 #include "report/gate/settings.h"
 #include "report/status.h"
+#include "report/string_order.h"
 
 #define DROPS_SHOWN 10U
 
@@ -79,19 +80,15 @@ static bool read_report(struct baseline *baseline, json_t *report) {
   return true;
 }
 
-static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void *data) {
-  return g_strcmp0(left, right);
-}
-
 struct baseline *baseline_load(const char *path, GError **error) {
   g_autofree char *text = read_whole_file(path, LIMIT_TOOL_OUTPUT, NULL, error);
   if (!text)
     return NULL;
   g_autoptr(Baseline) baseline = g_new0(struct baseline, 1);
   baseline->functions = new_sums();
-  baseline->files = g_tree_new_full(compare_names, NULL, g_free, NULL);
+  baseline->files = g_tree_new_full(key_order, NULL, g_free, NULL);
   json_error_t flaw;
-  json_t *report = json_loads(text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0), 0, &flaw);
+  json_t *report = json_loads(without_byte_order_mark(text), 0, &flaw);
   bool is_read = report && !json_object_get(report, "scope") && read_report(baseline, report);
   if (!report)
     fail(error, "%s:%d: not JSON in UTF-8; make a baseline with structcov report --format=json",

@@ -35,12 +35,21 @@ static bool *scope_of(const struct project *project, const struct change *change
   return is_in;
 }
 
-static struct tallies sum_of(const struct gate *gate, const bool *scope) {
+static struct tallies sum_of(const struct project *project, const struct figures *figures,
+                             const bool *scope) {
   struct tallies sum = {0};
-  for (unsigned f = 0; f < gate->project->functions->len; f++)
+  for (unsigned f = 0; f < project->functions->len; f++)
     if (scope[f])
-      tallies_add(&sum, &gate->figures->functions[f]);
+      tallies_add(&sum, &figures->functions[f]);
   return sum;
+}
+
+bool gate_meets(const struct project *project, const struct figures *figures,
+                const struct change *change, struct threshold threshold, struct tally *tally) {
+  g_autofree bool *scope = scope_of(project, change, threshold.pattern);
+  *tally = sum_of(project, figures, scope).of[threshold.criterion];
+  return criterion_is_in(threshold.criterion, project->groups) &&
+         threshold_is_met(threshold, tally);
 }
 
 bool gate_check_paths(const struct project *project, GError **error) {
@@ -107,14 +116,12 @@ static void append_not_measured(GString *output, const char *name) {
 
 static bool judge_threshold(struct gate *gate, struct threshold threshold) {
   const char *name = criterion_name(threshold.criterion);
-  bool is_measured = criterion_is_in(threshold.criterion, gate->project->groups);
-  g_autofree bool *scope = scope_of(gate->project, gate->change, threshold.pattern);
-  struct tally tally = sum_of(gate, scope).of[threshold.criterion];
-  bool is_met = is_measured && threshold_is_met(threshold, &tally);
+  struct tally tally;
+  bool is_met = gate_meets(gate->project, gate->figures, gate->change, threshold, &tally);
   g_string_append_printf(gate->output, "%s %s%s%s: ", is_met ? "ok  " : "FAIL", name,
                          threshold.pattern ? " in " : "",
                          threshold.pattern ? threshold.pattern : "");
-  if (!is_measured) {
+  if (!criterion_is_in(threshold.criterion, gate->project->groups)) {
     append_not_measured(gate->output, name);
     return false;
   }
@@ -123,10 +130,12 @@ static bool judge_threshold(struct gate *gate, struct threshold threshold) {
   append_tally(gate->output, &tally);
   g_string_append_printf(gate->output, ", minimum %.10g%%\n",
                          (double)threshold.millionths / MILLIONTHS_IN_PERCENT);
+  if (is_met)
+    return true;
   tally.unmeasured = 0;
-  if (!is_met)
-    append_first_gaps(gate, threshold.criterion, scope, threshold_is_met(threshold, &tally));
-  return is_met;
+  g_autofree bool *scope = scope_of(gate->project, gate->change, threshold.pattern);
+  append_first_gaps(gate, threshold.criterion, scope, threshold_is_met(threshold, &tally));
+  return false;
 }
 
 static void append_target(struct gate *gate, struct profile profile,
@@ -155,7 +164,7 @@ static void append_target(struct gate *gate, struct profile profile,
 
 static bool judge_profile(struct gate *gate, struct profile profile) {
   g_autofree bool *scope = scope_of(gate->project, gate->change, NULL);
-  struct tallies totals = sum_of(gate, scope);
+  struct tallies totals = sum_of(gate->project, gate->figures, scope);
   struct profile_verdict verdict = profile_judge(profile, gate->project, &totals);
   bool is_listed[CRITERION_COUNT] = {0};
   for (unsigned t = 0; t < verdict.target_count; t++)

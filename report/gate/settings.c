@@ -95,8 +95,9 @@ static bool set_patterns(GStrv *patterns, const char *value, GError **error) {
   *patterns = g_regex_split_simple("[,;]", value, G_REGEX_RAW, 0);
   for (char **pattern = *patterns; *pattern; pattern++)
     g_strstrip(*pattern);
-  return !g_strv_contains((const char *const *)*patterns, "") ||
-         fail(error, "a pattern is empty; remove the extra comma");
+  if (g_strv_contains((const char *const *)*patterns, ""))
+    return fail(error, "a pattern is empty; remove the extra comma");
+  return true;
 }
 
 static bool set_files(const struct settings *settings, GStrv *files, const char *value,
@@ -114,7 +115,8 @@ static bool set_files(const struct settings *settings, GStrv *files, const char 
 static bool set_general(struct settings *settings, const char *key, const char *value,
                         GError **error) {
   if (g_str_equal(key, "version"))
-    return g_str_equal(value, "1") || fail(error, "this structcov reads version 1, not %s", value);
+    return g_str_equal(value, "1") ? true
+                                   : fail(error, "this structcov reads version 1, not %s", value);
   if (g_str_equal(key, "asil"))
     return settings_add_profile(settings, STANDARD_ISO_26262, value, error);
   if (g_str_equal(key, "dal"))
@@ -131,8 +133,7 @@ static bool set_general(struct settings *settings, const char *key, const char *
     return set_patterns(&settings->not_built, value, error);
   return fail(error,
               "unknown key '%s'; the keys are version, asil, dal, requirements, junit, "
-              "mcdc-variant, tests and "
-              "not-built, and a criterion goes under [minimum]",
+              "mcdc-variant, tests and not-built, and a criterion goes under [minimum]",
               key);
 }
 

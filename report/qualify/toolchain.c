@@ -13,7 +13,7 @@
 #define STATUS_NOT_STARTED 127
 #define STATUS_OF_SIGNAL 128
 
-void add_words(GStrvBuilder *command, char *const *words) {
+void add_word_list(GStrvBuilder *command, char *const *words) {
   if (words)
     g_strv_builder_addv(command, (const char **)words);
 }
@@ -29,7 +29,7 @@ int toolchain_run(const struct toolchain *toolchain, GStrvBuilder *command,
   g_autofree char *seconds = g_strdup_printf("%d", toolchain->timeout);
   g_auto(GStrv) words = g_strv_builder_end(command);
   g_strv_builder_add_many(command, "timeout", "--kill-after=5", "--", seconds, NULL);
-  add_words(command, words);
+  add_word_list(command, words);
   g_auto(GStrv) argv = g_strv_builder_end(command);
   g_auto(GStrv) environment = g_environ_unsetenv(g_get_environ(), TEST_VARIABLE);
   environment = g_environ_unsetenv(environment, ATTEMPT_VARIABLE);
@@ -54,7 +54,7 @@ int toolchain_run(const struct toolchain *toolchain, GStrvBuilder *command,
 
 static char *ask_compiler(const struct toolchain *toolchain, const char *option, GError **error) {
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  add_words(command, toolchain->cc_words);
+  add_word_list(command, toolchain->cc_words);
   g_strv_builder_add(command, option);
   struct process process = {0};
   if (toolchain_run(toolchain, command, &process) != 0) {
@@ -86,9 +86,9 @@ static bool find_plugin(struct toolchain *toolchain, GError **error) {
       given ? resolved_path(given) : toolchain_own_file(toolchain, "structcov.so", installed);
   g_autofree char *option = g_strconcat("-fplugin=", toolchain->plugin, NULL);
   g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-  add_words(command, toolchain->cc_words);
+  add_word_list(command, toolchain->cc_words);
   g_strv_builder_add(command, option);
-  add_words(command, toolchain->cflags_words);
+  add_word_list(command, toolchain->cflags_words);
   g_strv_builder_add_many(command, "-w", "-fsyntax-only", "-xc", "/dev/null", NULL);
   struct process process = {0};
   int status = toolchain_run(toolchain, command, &process);

@@ -27,7 +27,7 @@ char *toolchain_own_file(const struct toolchain *toolchain, const char *built,
                          const char *installed);
 
 /* Appends copies of the NULL-terminated `words`, which may be NULL. */
-void add_words(GStrvBuilder *command, char *const *words);
+void add_word_list(GStrvBuilder *command, char *const *words);
 
 struct process {
   const char *folder; /* where it runs, or NULL for here */

@@ -42,7 +42,7 @@ static bool step(struct trial *trial, const char *what) {
 static void add_compiler(struct trial *trial, bool has_plugin) {
   const struct toolchain *toolchain = trial->toolchain;
   g_autofree char *plugin = g_strconcat("-fplugin=", toolchain->plugin, NULL);
-  add_words(trial->command, toolchain->cc_words);
+  add_word_list(trial->command, toolchain->cc_words);
   if (has_plugin)
     g_strv_builder_add(trial->command, plugin);
   for (char **word = toolchain->cflags_words; word && *word; word++)
@@ -56,7 +56,7 @@ static bool compile(struct trial *trial, bool has_plugin, const char *source, co
                     char *const *flags) {
   g_autofree char *headers = g_build_filename(trial->suite->folder, "..", "runtime", NULL);
   add_compiler(trial, has_plugin);
-  add_words(trial->command, flags);
+  add_word_list(trial->command, flags);
   g_strv_builder_add_many(trial->command, "-isystem", headers, "-c", source, "-o", object, NULL);
   return step(trial, "the compiler");
 }
@@ -72,8 +72,8 @@ static bool build(struct trial *trial, bool has_plugin, char *const *more_flags)
   bool is_firmware = trial->toolchain->is_firmware;
   g_autofree char *object = path_of(trial, "case.o"), *driver = path_of(trial, "driver.o");
   g_autofree char *program = path_of(trial, "case.elf");
-  add_words(trial->command, trial->tried->flags);
-  add_words(trial->command, more_flags);
+  add_word_list(trial->command, trial->tried->flags);
+  add_word_list(trial->command, more_flags);
   if (is_firmware)
     g_strv_builder_add(trial->command, "-Dmain=" RENAMED_MAIN);
   g_auto(GStrv) flags = g_strv_builder_end(trial->command);
@@ -81,10 +81,10 @@ static bool build(struct trial *trial, bool has_plugin, char *const *more_flags)
       (is_firmware && !compile_driver(trial, has_plugin, driver)))
     return false;
   add_compiler(trial, false);
-  add_words(trial->command, trial->tried->flags);
+  add_word_list(trial->command, trial->tried->flags);
   g_strv_builder_add_many(trial->command, "-w", "-o", program, object, is_firmware ? driver : NULL,
                           NULL);
-  add_words(trial->command, trial->toolchain->ldflags_words);
+  add_word_list(trial->command, trial->toolchain->ldflags_words);
   return step(trial, "the linker");
 }
 
@@ -145,7 +145,7 @@ static char *figure_in(const json_t *report, const char *name, const char *crite
 static char *status_of(struct trial *trial, const char *arguments) {
   g_auto(GStrv) words = g_strsplit(arguments, " ", -1);
   g_strv_builder_add(trial->command, trial->toolchain->structcov);
-  add_words(trial->command, words);
+  add_word_list(trial->command, words);
   return g_strdup_printf("%d", toolchain_run(trial->toolchain, trial->command, &trial->process));
 }
 

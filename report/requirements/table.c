@@ -8,7 +8,6 @@
 
 #define SEPARATORS ",;\t|"
 #define MAX_CELLS 4000000
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 struct reading {
   const char *path;
@@ -52,7 +51,7 @@ static char *read_text(const char *path, GError **error) {
            text ? line_at(text, text + strlen(text)) : line_at(bytes, bytes + read));
     return NULL;
   }
-  return with_line_feeds(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? 3 : 0));
+  return with_line_feeds(without_byte_order_mark(text));
 }
 
 /* Also takes off the no-break and zero-width spaces that come with pasted text. */

@@ -143,5 +143,5 @@ bool dump_log_read(struct runs *runs, const char *name, const char *text, size_t
   while (find_marker(&log))
     if (!take_line(&log, runs, dumps, error))
       return false;
-  return !log.first_line || fail_cut_off(&log, error);
+  return log.first_line ? fail_cut_off(&log, error) : true;
 }

@@ -1,9 +1,11 @@
 /* Opens run files and tells their kinds apart. */
 #include "report/runs/files.h"
 
+#include "report/folders.h"
 #include "report/progress.h"
 #include "report/runs/coding.h"
 #include "runtime/core/format.h"
+#include "runtime/posix/environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +28,12 @@ bool fail_version(GError **error, const char *path) {
 
 bool fail_replaced(GError **error, const char *path) {
   return fail(error, "%s was replaced while it was being read; wait for the tests to end", path);
+}
+
+const char *make_run_folder(GError **error) {
+  const char *chosen = g_getenv(FOLDER_VARIABLE);
+  const char *folder = chosen && *chosen ? chosen : DEFAULT_FOLDER;
+  return make_folder(folder, error) ? folder : NULL;
 }
 
 static bool open_run_file(struct open_file *file, const char *path, GError **error) {

@@ -25,6 +25,9 @@ bool merged_file_read(const struct piece *piece, const struct open_file *file, G
                       GError **error);
 bool piece_read(const struct piece *piece, GHashTable *hits, GError **error);
 
+/* Makes the folder for new run files, as the runtime chooses it. Returns it, or NULL. */
+const char *make_run_folder(GError **error);
+
 /* Returns a merged file of the attempts, or NULL with an error. Unless `folder` is NULL, it holds
    only the hits that were read from there. The same attempts and hits give the same bytes. */
 GString *merged_file_format(const GPtrArray *attempts, const char *folder, GError **error);

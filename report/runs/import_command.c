@@ -7,7 +7,6 @@
 #include "report/runs/files.h"
 #include "runtime/posix/environment.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,11 +34,14 @@ static bool read_capture(const char *path, struct capture *capture, GError **err
                             : read_whole_file(path, LIMIT_TOOL_OUTPUT, &capture->size, error);
   if (!capture->bytes)
     return false;
-  struct stat status;
-  bool is_saved = (is_piped ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
-                  S_ISREG(status.st_mode);
-  capture->time = is_saved ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
-                           : g_get_real_time();
+  struct stat status = {0};
+  if (is_piped)
+    fstat(STDIN_FILENO, &status);
+  else
+    stat(path, &status);
+  capture->time = S_ISREG(status.st_mode)
+                      ? status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000
+                      : g_get_real_time();
   capture->hash = run_hash(RUN_HASH_SEED, capture->bytes, capture->size);
   return true;
 }
@@ -49,12 +51,13 @@ static bool read_dumps(struct runs *runs, const struct capture *capture, GArray 
   const uint8_t *bytes = (const uint8_t *)capture->bytes;
   if (is_dump_image(bytes, capture->size)) {
     const char *fault = dump_image_read(runs, DUMP_OUTSIDE_TEST, "", bytes, capture->size, dumps);
-    return !fault || fail(error, "%s is refused: %s; save it again", capture->name, fault);
+    return fault ? fail(error, "%s is refused: %s; save it again", capture->name, fault) : true;
   }
   if (!dump_log_read(runs, capture->name, capture->bytes, capture->size, dumps, error))
     return false;
-  return dumps->len > 0 ||
-         fail(error,
+  if (dumps->len > 0)
+    return true;
+  return fail(error,
               "%s holds no dump; the firmware has to call STRUCTCOV_SET_OUTPUT and then end a test "
               "or call STRUCTCOV_DUMP, or gdb has to save it with structcov-dump",
               capture->name);
@@ -99,14 +102,14 @@ static void add_attempts(struct runs *runs, const struct capture *capture, const
 
 /* The name comes from the content, so importing twice changes nothing and replaces no other run. */
 static bool write_runs(const struct runs *runs, uint64_t hash, GError **error) {
-  const char *chosen = g_getenv(FOLDER_VARIABLE);
-  const char *folder = chosen && *chosen ? chosen : DEFAULT_FOLDER;
-  if (g_mkdir_with_parents(folder, 0777) != 0)
-    return fail(error, "cannot create %s: %s", folder, g_strerror(errno));
+  const char *folder = make_run_folder(error);
+  if (!folder)
+    return false;
   g_autofree char *path =
       g_strdup_printf("%s/firmware-%016" G_GINT64_MODIFIER "x" RUN_SUFFIX, folder, hash);
-  g_autoptr(GString) merged = merged_file_format(runs->attempts, NULL, error);
-  return merged && output_write(path, merged->str, merged->len, error);
+  /* Only reading a file can fail, and these hits are in memory. */
+  g_autoptr(GString) merged = merged_file_format(runs->attempts, NULL, NULL);
+  return output_write(path, merged->str, merged->len, error);
 }
 
 static bool import(const char *path, const char *test, GError **error) {

@@ -1,4 +1,5 @@
 /* Reads the run files that the runtime writes; runtime/core/format.h defines them. */
+#include "report/number_order.h"
 #include "report/runs/coding.h"
 #include "report/runs/files.h"
 #include "runtime/core/format.h"
@@ -190,7 +191,7 @@ static bool scan_file(struct scan *scan, const struct open_file *file, off_t sta
 static int offset_order(const void *left, const void *right) {
   const struct run_unit *a = left;
   const struct run_unit *b = right;
-  return (a->offset > b->offset) - (a->offset < b->offset);
+  return ORDER(a->offset, b->offset);
 }
 
 bool mapped_file_read(const struct piece *piece, const struct open_file *file, GHashTable *hits,
@@ -207,5 +208,7 @@ bool mapped_file_read(const struct piece *piece, const struct open_file *file, G
   bool is_sound = scan_file(&scan, file, header->description_size);
   while (scan.unit < scan.end)
     finish_unit(&scan);
-  return is_sound || fail_damaged(error, file->path, "it holds bytes that no probe stores");
+  if (is_sound)
+    return true;
+  return fail_damaged(error, file->path, "it holds bytes that no probe stores");
 }

@@ -38,8 +38,9 @@ static GStrv environment_for(const struct attempt *attempt, const char *journal)
 static int wait_for(pid_t child, const sigset_t *awaited) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    siginfo_t signal;
-    if (sigwaitinfo(awaited, &signal) > 0 && signal.si_signo != SIGCHLD && signal.si_code <= 0)
+    siginfo_t signal = {.si_signo = SIGCHLD}; /* if the wait is interrupted, just look again */
+    sigwaitinfo(awaited, &signal);
+    if (signal.si_signo != SIGCHLD && signal.si_code <= 0)
       kill(child, signal.si_signo);
   }
   return status;

@@ -4,9 +4,7 @@
 
 #include "report/runs/files.h"
 #include "runtime/core/format.h"
-#include "runtime/posix/environment.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
@@ -74,10 +72,9 @@ static bool record_without_runs(struct runs *runs, const struct attempt *outcome
                 outcome->test);
   if (outcome->verdict == VERDICT_PASSED)
     return true;
-  const char *chosen = g_getenv(FOLDER_VARIABLE);
-  const char *folder = chosen && *chosen ? chosen : DEFAULT_FOLDER;
-  if (g_mkdir_with_parents(folder, 0777) != 0)
-    return fail(error, "cannot create %s: %s", folder, g_strerror(errno));
+  const char *folder = make_run_folder(error);
+  if (!folder)
+    return false;
   g_autoptr(GArray) no_pieces = g_array_new(false, false, sizeof(struct piece));
   return write_attempt(runs_add_attempt(runs, outcome, NULL, no_pieces), folder, error);
 }

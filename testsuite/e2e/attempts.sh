@@ -85,3 +85,63 @@ assert_hit "a b thread" ./*.scov.xml xy.scov
 assert_hit "b thread" ./*.scov.xml all.scov
 assert_status 2 structcov merge -o none.scov lib
 assert_status 2 structcov merge x
+assert_status 2 structcov merge -o all.txt x
+assert_status 2 structcov merge --all
+assert_status 2 structcov merge -o all.scov missing
+assert_status 2 structcov merge -o missing/all.scov x
+
+# A stray byte among the hits is refused, also in a run that would not count.
+forget
+./steps a
+damage() { printf '\7' | dd of="$1" bs=1 seek=$(($(stat -c %s "$1") - 1)) conv=notrunc status=none; }
+export -f damage
+damage structcov-runs/*.scov
+assert_status 2 structcov merge -o all.scov structcov-runs
+assert_contains "$STDERR" 'bytes that no probe stores'
+covcc -I"$ROOT/runtime" -O1 "$DATA/steps.c" -o steps -pthread -ldl
+assert_status 2 structcov report steps structcov-runs
+assert_contains "$STDERR" 'bytes that no probe stores'
+
+# unrecorded STATUS SCRIPT: a verdict that cannot be recorded never looks like a pass.
+unrecorded() {
+  assert_status "$1" structcov run --test one -- bash -c "$2"
+  assert_contains "$STDERR" "the verdict of test 'one' is not recorded"
+  forget
+}
+forget
+unrecorded 2 './steps a && damage structcov-runs/*.scov'
+# shellcheck disable=SC2016
+journal='"${STRUCTCOV_ATTEMPT#*:*:}"'
+unrecorded 2 "rm $journal"
+unrecorded 3 'touch structcov-runs; exit 3'
+structcov run --test one -- ./steps a
+for run in structcov-runs/*.scov; do rm "$run" && mkdir "$run"; done
+unrecorded 2 './steps a'
+
+# A journal may name a file twice, or one that is gone.
+STRUCTCOV_DIR=$PWD/structcov-runs structcov run --test one -- bash -c \
+  "./steps a && cp $journal copy && cat copy >>$journal && printf 'gone\\0' >>$journal"
+assert_hit a steps structcov-runs
+assert_equal 1 "$(count_runs structcov-runs)"
+
+# An empty variable is no folder and no name.
+STRUCTCOV_DIR='' assert_status 1 structcov run --test one -- false
+assert_hit '' steps structcov-runs
+STRUCTCOV_DIR=chosen assert_status 1 structcov run --test one -- false
+assert_equal 1 "$(count_runs chosen)"
+STRUCTCOV_TEST='' assert_status 2 structcov run -- true
+assert_status 2 structcov run --test "$(printf '%4096s' '')" -- true
+assert_contains "$STDERR" 'at most 4095 bytes'
+assert_status 2 structcov run --tests one -- true
+TMPDIR=missing assert_status 2 structcov run --test one -- true
+
+# The terminal sends its signals to the command itself, so they are not passed on as well.
+rm -f ready go
+{
+  await ready
+  printf '\3'
+  until grep -q '\^C' screen; do sleep 0.01; done
+  touch go
+} | SHELL=/bin/sh script -qefc \
+  'exec env --default-signal=INT structcov run --test one -- setsid ./steps b touch ready await go' screen
+assert_hit b steps structcov-runs

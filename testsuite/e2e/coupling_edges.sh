@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 
 measure() {
-  covcc -fplugin-arg-structcov-criteria=coupling ./*.c -o program
+  covcc -fplugin-arg-structcov-criteria=coupling "$@" ./*.c -o program
   ./program
   structcov report --format=json -o report.json
 }
@@ -35,3 +35,43 @@ enter many
 measure
 assert_figures report.json get coupling=64/70
 assert_equal 6 "$(jq .totals.coupling.unmeasured report.json)"
+
+# One place is one read, however often the compiler reads it, and each global there is its own.
+enter places
+cat >main.c <<'C'
+#include <stdlib.h>
+int row, column, table[2][2];
+#define NEXT (row = 0, column + row + column)
+void set(void) { row = column = 1; }
+int get(void) { return NEXT; }
+int stop(void) { return exit(0), row; }
+int main(void) { set(); get(); stop(); }
+C
+measure
+assert_figures report.json get coupling=1/2
+assert_figures report.json stop coupling=0/0
+
+# Writes that cannot be told apart, and reads that record nothing, are unmeasured.
+enter twins
+mkdir a b
+echo 'extern int level; static void set(void) { level = 1; }' | tee a/set.c >b/set.c
+echo 'void (*const set_a)(void) = set;' >>a/set.c
+echo 'int level; extern void (*const set_a)(void); int main(void) { set_a(); return !level; }' >main.c
+measure a/set.c b/set.c
+assert_figures report.json main coupling=0/2
+assert_equal 2 "$(jq .totals.coupling.unmeasured report.json)"
+
+enter unrecorded
+echo 'extern int level; static int get(void) { return level; }' >get.h
+cat >main.c <<'C'
+#include "get.h"
+int level, other(void);
+__attribute__((no_structcov)) int hidden(void) { return level; }
+int main(void) { level = 0; return hidden() + other(); }
+C
+printf '#include "get.h"\nint other(void) { return get(); }\n' >other.in
+covcc -x c -c other.in
+measure other.o
+assert_figures report.json get coupling=0/1
+assert_equal '["hidden","other"]' \
+  "$(jq -c '[.functions[] | select(.criteria.coupling.unmeasured == 1).name]' report.json)"

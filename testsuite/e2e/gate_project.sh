@@ -34,11 +34,42 @@ printf '[minimum legacy/*.c]\nbranch = 51\n' >>structcov.ini
 (cd src && assert_status 1 structcov check ..)
 for mistake in 'asill = D' 'asil = E' 'mcdc = 100' '[minimun]' 'mcdc 100' 'tests = a,,b' \
   '[minimum]\nmdcd = 100' '[minimum]\nmcdc =' '[minimum]\nmcdc = 9,5' '[minimum]\nasil = D' \
-  '[minimum]\nmcdc = 100\nMCDC = 0' '[minimum scr]\nmcdc = 100' 'mcdc-variant = mask'; do
+  '[minimum]\nmcdc = 100\nMCDC = 0' '[minimum scr]\nmcdc = 100' 'mcdc-variant = mask' \
+  'version = 2' 'junit = a.xml,' '= D' '[minimum' 'tests = \xff' \
+  "[minimum]$(printf '\\nkey%d = 1' {0..100})"; do
   printf '# title\n%b\n' "$mistake" >structcov.ini
   assert_status 2 structcov check --min function=0
   assert_contains "$STDERR" "structcov.ini:$(wc -l <structcov.ini): "
 done
+cat >structcov.ini <<'EOF'
+; Each level is judged once.
+version = 1
+asil = A ; for now
+dal = C
+mcdc-variant = unique-cause
+[minimum] # everywhere
+function = 100
+[minimum .]
+exit = 100
+EOF
+assert_status 1 structcov check --asil A
+assert_equal 1 "$(grep -c 'ASIL A, Statement' <<<"$STDOUT")"
+assert_contains "$STDOUT" 'coupling: no unit measures it'
+assert_contains "$STDOUT" 'ok   function: 3/3'
+assert_contains "$STDOUT" 'ok   exit in .: 4/4'
+
+# The evidence gives each minimum the gate's verdict.
+printf '[minimum]\nbranch = 100\npath = 0\n[minimum src]\nbranch = 100\n' >structcov.ini
+minimums_met() { structcov report --format=evidence-xml --dal C "$@" | grep -oP '<minimum .*met="\K\w+' | xargs; }
+assert_equal 'false false true' "$(minimums_met)"
+printf '[minimum]\nbranch = 0\n' >structcov.ini
+assert_equal false "$(minimums_met ./*.scov.xml)" 'without a run'
+
+mkdir $'\xff'
+echo 'junit = results.xml' >$'\xff/structcov.ini'
+echo '<testcase name="none"/>' >$'\xff/results.xml'
+assert_status 0 structcov check --project $'\xff/structcov.ini' --min function=100
+
 echo 'mcdc-variant = masking' >structcov.ini
 assert_status 1 structcov check --asil D
 assert_contains "$STDOUT" 'mcdc-masking: 1/3'
@@ -54,6 +85,14 @@ assert_status 0 structcov check --baseline before.json
 echo '{"version": 1}' >empty.json
 assert_status 2 structcov check --baseline empty.json
 assert_status 2 structcov check --baseline main.c
+assert_status 2 structcov check --baseline before.json --diff HEAD
+assert_contains "$STDERR" 'needs a threshold'
+assert_status 2 structcov check --minimum mcdc=100
+assert_status 2 sh -c 'structcov check --asil C >/dev/full'
+assert_status 2 structcov check --asil C --tour=detour
+assert_contains "$STDERR" 'direct or sidetrip'
+assert_status 2 structcov check --asil C --tour=sidetrip
+assert_contains "$STDERR" 'no unit records sidetrips'
 
 # A gain elsewhere hides no lost test, and the sources may have been edited.
 sed -i '1i /* edited */' legacy/old.c
@@ -96,10 +135,20 @@ assert_contains "$STDOUT" 'untested.c:1:1: not measured'
 assert_status 0 structcov report --format=evidence --asil A kept structcov-runs
 assert_contains "$STDOUT" 'files that ran have no sidecar: 1'
 assert_contains "$STDOUT" 'targets are <span class="bad">NOT MET'
+echo 'not-built = other.c' >structcov.ini
+assert_status 1 structcov check --min statement=100 kept structcov-runs
 echo 'not-built = untested.c' >structcov.ini
 assert_status 0 structcov check --min statement=100 kept structcov-runs
 rm structcov.ini untested.c
 assert_status 0 structcov check --min statement=100 kept structcov-runs
+
+# A source whose whole folder is missing may only have moved.
+echo 'int untested(void) { return 0; }' >lost/untested.c
+covcc kept/main.o lost/untested.c -o lost/program
+STRUCTCOV_DIR=structcov-runs lost/program
+rm -r lost
+assert_status 1 structcov check --min statement=100 kept structcov-runs
+assert_contains "$STDOUT" 'lost/untested.c:1:1: not measured'
 
 # Justifications in a subfolder do not hide the project file.
 enter nested

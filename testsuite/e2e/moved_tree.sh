@@ -27,6 +27,12 @@ for file in lib/door.c lib/door.h; do
   cp "old/$file" "copy/$file"
 done
 
+# A unit that has not moved may be reported with it.
+mkdir fixed
+echo 'int fixed(void) { return 0; }' >fixed/fixed.c
+(cd fixed && covcc -c fixed.c)
+assert_listed "door fixed main main unused" copy fixed
+
 # A run from before the move is of another build once one source is compiled again.
 (cd copy/build && covcc -DEXTRA -c ../lib/door.c)
 assert_hit "" copy

@@ -51,3 +51,24 @@ assert_status 1 structcov check --min all-uses=0
 measure limited -fplugin-arg-structcov-du-path-limit=1
 assert_figures report.json both mcdc=2/2 all-uses=5/5
 assert_figures report.json '' function=4/5
+
+# Cases, paths and globals are united too. The same tokens on other lines are a variant.
+enter whole
+cat >pick.h <<'EOF'
+extern int level;
+static int pick(int a) { switch (a) { case 1: return level; } return 0; }
+static int placed(void) {
+#ifdef FIRST
+  return 0;
+#else
+  return 0;
+#endif
+}
+EOF
+printf '#include "pick.h"\nint level, other(void); int main(void) { level = 0; return pick(0) + other(); }\n' >main.c
+printf '#define FIRST\n#include "pick.h"\nint other(void) { return pick(1); }\n' >other.c
+covcc -fplugin-arg-structcov-criteria=all main.c other.c -o program
+./program
+structcov report --format=json -o report.json
+assert_figures report.json pick branch=2/2 path=2/2 coupling=1/1
+assert_equal '[1,2]' "$(jq -c '[.functions[] | select(.name == "placed").variant]' report.json)"

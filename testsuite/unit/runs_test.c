@@ -1,10 +1,12 @@
 /* Random run files: which hits count, against a naive rule; merging; and damage. */
+#include "report/runs/coding.h"
 #include "report/runs/files.h"
 #include "runtime/core/format.h"
 #include "testsuite/unit/harness.h"
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Each build has one unit. The last is an older build of the first, and has no sidecar. */
@@ -19,24 +21,30 @@ struct run {
   uint8_t set;
 };
 
-static void write_run(const char *path, const struct run *run) {
-  struct {
-    struct run_header header;
-    struct run_unit unit;
-    char text[20];
-  } start = {.header = {.magic = RUN_MAGIC,
-                        .version = RUN_VERSION,
-                        .verdict = run->failed ? RUN_FAILED : RUN_PASSED,
-                        .progress = RUN_FINISHED,
-                        .attempt = run->attempt,
-                        .start = run->attempt,
-                        .layout = run->build,
-                        .unit_count = 1,
-                        .description_size = sizeof start,
-                        .hits_offset = sizeof start,
-                        .hits_size = PROBES + SET_SIZE},
-             .unit = {{(uint8_t)run->build}, 0, PROBES, SET_SIZE}};
+struct description {
+  struct run_header header;
+  struct run_unit unit;
+  char text[20];
+};
+
+static struct description describe(const struct run *run) {
+  struct description start = {.header = {.magic = RUN_MAGIC,
+                                         .version = RUN_VERSION,
+                                         .verdict = run->failed ? RUN_FAILED : RUN_PASSED,
+                                         .progress = RUN_FINISHED,
+                                         .attempt = run->attempt,
+                                         .start = run->attempt,
+                                         .layout = run->build,
+                                         .unit_count = 1,
+                                         .description_size = sizeof start,
+                                         .hits_offset = sizeof start,
+                                         .hits_size = PROBES + SET_SIZE},
+                              .unit = {{(uint8_t)run->build}, 0, PROBES, SET_SIZE}};
   g_snprintf(start.text, sizeof start.text, "%s%c%s", tests[run->test], 0, sources[run->build]);
+  return start;
+}
+
+static void write_described(const char *path, const struct run *run, struct description start) {
   start.header.checksum = run_checksum(&start.header);
   unlink(path);
   int file = open(path, O_WRONLY | O_CREAT, 0600);
@@ -46,6 +54,10 @@ static void write_run(const char *path, const struct run *run) {
   uint8_t set[SET_SIZE] = {0, 2, run->set};
   CU_ASSERT(pwrite(file, set, SET_SIZE, sizeof start + PROBES) > 0);
   close(file);
+}
+
+static void write_run(const char *path, const struct run *run) {
+  write_described(path, run, describe(run));
 }
 
 static unsigned below(GRand *random, int limit) {
@@ -253,6 +265,95 @@ static void test_refuses_damage(void) {
   check_each_damage("all.scov", SIZE_MAX);
 }
 
+static const struct run plain_run = {.test = 1, .attempt = 1, .probes = {1, 5, 70000}};
+
+/* Whether loading fails with this in its message; or for NULL, whether it succeeds. */
+static bool loads_with(struct description description, const char *symptom) {
+  write_described("0.scov", &plain_run, description);
+  g_autoptr(GPtrArray) paths = only("0.scov");
+  g_autoptr(GError) error = NULL;
+  g_autoptr(Runs) runs = runs_load(paths, &error);
+  return symptom ? error && strstr(error->message, symptom) : runs != NULL;
+}
+
+static void test_refuses_wrong_descriptions_with_right_checksums(void) {
+  struct description edited = describe(&plain_run);
+  memset(edited.text, 'x', sizeof edited.text);
+  CU_ASSERT(loads_with(edited, "its header is wrong"));
+  edited.text[sizeof edited.text - 1] = '\0'; /* a test's name, but no source */
+  CU_ASSERT(loads_with(edited, "its header is wrong"));
+  edited = describe(&plain_run);
+  edited.unit.offset = 1;
+  CU_ASSERT(loads_with(edited, "its header is wrong"));
+  edited.header.magic = GUINT64_SWAP_LE_BE(RUN_MAGIC);
+  CU_ASSERT(loads_with(edited, "another byte order"));
+  edited = describe(&plain_run);
+  static const uint32_t states[] = {RUN_RUNNING, RUN_CUT_SHORT, 0};
+  for (size_t s = 0; s < G_N_ELEMENTS(states); s++) {
+    edited.header.progress = states[s];
+    CU_ASSERT(loads_with(edited, states[s] ? NULL : "its header is wrong"));
+  }
+}
+
+static bool read_fails_with(const struct piece *piece, const char *symptom) {
+  g_autoptr(GHashTable) hits = hit_table_new();
+  g_autoptr(GError) error = NULL;
+  return !piece_read(piece, hits, &error) && strstr(error->message, symptom);
+}
+
+/* Takes the place of the C library's, to empty the file just after one kind of seek. */
+static int fatal_seek = -1;
+off_t lseek(int fd, off_t offset, int whence) {
+  off_t found = syscall(SYS_lseek, fd, offset, whence);
+  if (whence == fatal_seek)
+    CU_ASSERT_EQUAL(truncate("0.scov", 0), 0);
+  return found;
+}
+
+static void test_refuses_a_file_that_changes_while_it_is_read(void) {
+  write_run("0.scov", &plain_run);
+  g_autoptr(GPtrArray) paths = only("0.scov");
+  g_autoptr(Runs) runs = runs_load(paths, NULL);
+  const struct attempt *attempt = runs_attempts(runs)->pdata[0];
+  const struct piece *piece = &g_array_index(attempt->pieces, struct piece, 0);
+
+  for (fatal_seek = SEEK_DATA; fatal_seek <= SEEK_HOLE; fatal_seek++) {
+    CU_ASSERT(read_fails_with(piece, "is damaged"));
+    write_run("0.scov", &plain_run);
+  }
+  fatal_seek = -1;
+
+  struct open_file file = {"0.scov", open("0.scov", O_RDWR), {0}};
+  CU_ASSERT_EQUAL(fstat(file.descriptor, &file.status), 0);
+  CU_ASSERT_EQUAL(ftruncate(file.descriptor, sizeof(struct run_header)), 0);
+  CU_ASSERT_FALSE(mapped_file_load(runs, &file, NULL));
+  CU_ASSERT_PTR_NULL(read_frame(file.descriptor, 0, 1000));
+  close(file.descriptor);
+  CU_ASSERT(read_fails_with(piece, "not as long as its header says"));
+
+  write_run("0.scov", &(struct run){.test = 2});
+  CU_ASSERT(read_fails_with(piece, "was replaced"));
+  unlink("0.scov");
+  CU_ASSERT(read_fails_with(piece, "cannot read 0.scov"));
+  CU_ASSERT_PTR_NULL(runs_load(paths, NULL));
+}
+
+static void test_numbers_and_strings_stay_within_their_bytes(void) {
+  static const char *const damaged[] = {"", "\x80", "\2a",
+                                        "\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80\1"};
+  for (size_t d = 0; d < G_N_ELEMENTS(damaged); d++) {
+    g_autoptr(GBytes) bytes = g_bytes_new(damaged[d], strlen(damaged[d]));
+    struct reader in = reader_of(bytes);
+    g_autofree char *text = take_string(&in);
+    CU_ASSERT(in.is_damaged);
+    CU_ASSERT_STRING_EQUAL(text, "");
+  }
+}
+
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_counts_what_the_naive_rule_does),
                                   UNIT_TEST(test_any_grouping_merges_to_the_same_bytes),
-                                  UNIT_TEST(test_refuses_damage), CU_TEST_INFO_NULL};
+                                  UNIT_TEST(test_refuses_damage),
+                                  UNIT_TEST(test_refuses_wrong_descriptions_with_right_checksums),
+                                  UNIT_TEST(test_refuses_a_file_that_changes_while_it_is_read),
+                                  UNIT_TEST(test_numbers_and_strings_stay_within_their_bytes),
+                                  CU_TEST_INFO_NULL};

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/sidecar.h"
+#include "model/sidecar_layout.h"
 #include "testsuite/unit/harness.h"
 
 #define COPY(type, ...) g_memdup2((type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
@@ -113,11 +114,30 @@ static void test_values_survive(void) {
   unit_free(unit);
 }
 
+static void test_unprintable_text_and_large_numbers_survive(void) {
+  struct unit *unit = sample_unit();
+  unit->functions->name = "a\xff";
+  unit->functions->last_line = FACT_UNMEASURED;
+  g_autoptr(GString) text = text_of(unit);
+  unit = parse(text->str, text->len, NULL);
+  g_assert_nonnull(unit);
+  CU_ASSERT_STRING_EQUAL(unit->functions->name, "a\\xFF");
+  CU_ASSERT_EQUAL(unit->functions->last_line, FACT_UNMEASURED);
+  unit_free(unit);
+}
+
+static void test_size_is_limited(void) {
+  g_autoptr(GBytes) huge = g_bytes_new_static("", SIDECAR_MAX_SIZE + 1); /* it is never read */
+  g_autoptr(GError) error = NULL;
+  CU_ASSERT(!sidecar_parse(huge, "a", &error) && strstr(error->message, "larger than 2 GiB"));
+}
+
 static void test_layout_is_free(void) {
   g_autoptr(GString) original = text_of(sample_unit());
   g_autoptr(GString) text = g_string_new(original->str);
   g_string_replace(text, "\n", "\r\n\t", 0);
   g_string_replace(text, "<steps>", "<steps>\r\n  ", 0);
+  CU_ASSERT_EQUAL(g_string_replace(text, "<function ", "<function static=\"false\" ", 0), 1);
   g_string_prepend(text, "\xef\xbb\xbf");
   CU_ASSERT(reads_back_as(text, original));
 }
@@ -180,6 +200,10 @@ static void test_parts_read_as_the_whole(void) {
   g_autoptr(GString) edited = g_string_new(original->str);
   CU_ASSERT_EQUAL(g_string_replace(edited, "last-line=\"1000\"", "last-line=\"1001\"", 0), 1);
   CU_ASSERT(is_refused(edited->str, edited->len, "checksum"));
+  g_string_assign(edited, original->str);
+  g_autofree char *early = g_strdup_printf("</function><joints>3,1</joints>%*s", 1 << 20, "");
+  g_string_replace(edited, "</function>", early, 1); /* they end the first part */
+  CU_ASSERT(is_refused(edited->str, edited->len, "does not belong"));
   CU_ASSERT(is_refused(original->str, original->len / 2, "line "));
 }
 
@@ -203,6 +227,13 @@ static void test_edits_are_named(void) {
       {"<nodes>", "<exits></exits><nodes>", "<exits> does not belong"},
       {" made=\"0\"", "", "'made' is missing"},
       {"0:2:3,0<", "0:2:3<", "'began' is missing"},
+      {"0:2:3,0<", "x:2:3,0<", "malformed"},
+      {"0:2:3,0<", "0:x:3,0<", "malformed"},
+      {"0:2:3,0<", "0:2:x,0<", "malformed"},
+      {"0:2:3,0<", "0:2:42949672960,0<", "malformed"},
+      {" made=\"0\"", " made=\"0x\"", "'made' is malformed"},
+      {"fingerprint=\"00", "fingerprint=\"0", "'fingerprint' is malformed"},
+      {"fingerprint=\"00", "fingerprint=\"0g", "'fingerprint' is malformed"},
       {"<steps>-,0", "<steps>-,0,0", "too many columns"}};
   for (size_t e = 0; e < G_N_ELEMENTS(edits); e++) {
     g_autoptr(GString) text = text_of(sample_unit());
@@ -244,6 +275,83 @@ static void test_indices_are_checked(void) {
   }
 }
 
+/* Frees the unit. */
+static bool has_fault(struct unit *unit, const char *fault) {
+  g_autofree char *found = unit_find_fault(unit);
+  unit_free(unit);
+  return fault ? found && strstr(found, fault) : !found;
+}
+
+/* The sample with the parts that only some criteria and options give. */
+static struct unit *full_unit(void) {
+  struct unit *unit = sample_unit();
+  struct function *f = unit->functions;
+  f->edges[1] = (struct flow_edge){1, 0, EDGE_CASE, 0, 0, 2};
+  f->routes[ROUTE_PRIME_PATH] = COPY(struct route, {0, {1, 2, FACT_NEVER}});
+  f->globals = COPY(struct global_access, {.name = "g", .set = {0, 1}});
+  f->route_counts[ROUTE_PRIME_PATH] = f->global_count = 1;
+  unit->probe_count = 6;
+  unit->joints = COPY(struct joint, {4, 0}, {5, 1});
+  unit->joint_count = 2;
+  return unit;
+}
+
+static void test_each_fault_is_named(void) {
+  for (size_t i = 0, count = 1; i < count; i++) {
+    struct unit *unit = full_unit();
+    struct function *f = unit->functions;
+    const struct {
+      uint32_t *field, value;
+      const char *fault;
+    } edits[] = {{&f->inferences->count, 0, NULL},
+                 {&f->inferences->stride, 0, "inference"},
+                 {&f->inferences->span, 0, "inference"},
+                 {&f->decisions->terms[1].left, 1, "decision"},
+                 {&f->decisions->term_count, 3, "decision"},
+                 {&f->decisions->term_count, 2, "decision"},
+                 {&f->edges[1].from, 2, "edge"},
+                 {&f->edges[1].owner, 1, "edge"},
+                 {&f->edges[1].part, 1, "edge"},
+                 {&f->routes[ROUTE_PRIME_PATH]->node, 2, "path"},
+                 {&f->routes[ROUTE_PRIME_PATH]->tour.path, 2, "path"},
+                 {&f->globals->set.offset, 1, "global"},
+                 {&unit->source_count, 0, "no source"},
+                 {&unit->joints[1].joint, 6, "joint"},
+                 {&unit->joints[1].joint, 3, "joint"},
+                 {&unit->joints[1].member, 4, "joint"}};
+    count = G_N_ELEMENTS(edits);
+    *edits[i].field = edits[i].value;
+    CU_ASSERT(has_fault(unit, edits[i].fault));
+  }
+  struct unit *unsorted = full_unit();
+  unsorted->functions->edges[0].from = 1;
+  unsorted->functions->edges[1].from = 0;
+  CU_ASSERT(has_fault(unsorted, "edge"));
+}
+
+static void test_decisions_are_checked(void) {
+  static const char *const wrong_vectors[] = {"T", "TT", "F-", "--"};
+  for (size_t v = 0; v < G_N_ELEMENTS(wrong_vectors); v++) {
+    struct unit *unit = sample_unit();
+    unit->functions->decisions->vectors->values = wrong_vectors[v];
+    CU_ASSERT(has_fault(unit, "decision"));
+  }
+  for (enum term_kind kind = TERM_NOT; kind <= TERM_OR; kind++) {
+    struct unit *unit = sample_unit();
+    unit->functions->decisions->terms[0].kind = kind; /* with nothing to work on */
+    CU_ASSERT(has_fault(unit, "decision"));
+  }
+  for (uint32_t capacity = 0; capacity < 2; capacity++) {
+    struct unit *unit = sample_unit();
+    struct decision *constant = unit->functions->decisions;
+    constant->is_constant = true;
+    constant->term_count = constant->condition_count = constant->vector_count = 0;
+    constant->set.capacity = capacity;
+    unit->functions->edges->kind = EDGE_JUMP;
+    CU_ASSERT(has_fault(unit, capacity ? "decision" : NULL));
+  }
+}
+
 static void test_counts_are_limited(void) {
   for (size_t i = 0; i < 3; i++) {
     struct unit *unit = sample_unit();
@@ -269,6 +377,8 @@ static void test_functions_have_names(void) {
 }
 
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
+                                  UNIT_TEST(test_unprintable_text_and_large_numbers_survive),
+                                  UNIT_TEST(test_size_is_limited),
                                   UNIT_TEST(test_layout_is_free),
                                   UNIT_TEST(test_schema),
                                   UNIT_TEST(test_list_above_ten_megabytes),
@@ -276,6 +386,8 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_values_survive),
                                   UNIT_TEST(test_no_damage_changes_a_value),
                                   UNIT_TEST(test_edits_are_named),
                                   UNIT_TEST(test_indices_are_checked),
+                                  UNIT_TEST(test_each_fault_is_named),
+                                  UNIT_TEST(test_decisions_are_checked),
                                   UNIT_TEST(test_counts_are_limited),
                                   UNIT_TEST(test_directory_is_absolute),
                                   UNIT_TEST(test_functions_have_names),

@@ -1,4 +1,16 @@
 /* The runtime's vector sets, against a table of the keys that went in. */
+#include <stddef.h>
+#include <stdint.h>
+
+/* Stands for another thread, which claims this slot between a look at it and the exchange. */
+static uint8_t *contested_slot;
+static void contest(uint8_t *slot) {
+  if (slot == contested_slot)
+    *slot = 1;
+}
+#define __atomic_compare_exchange_n(slot, ...)                                                     \
+  (contest(slot), __atomic_compare_exchange_n(slot, __VA_ARGS__))
+
 /* Under another name, so that this test can be measured: a unit with its own gets no runtime. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #define __structcov_record_vector record_vector
@@ -61,6 +73,18 @@ static void test_passes_over_a_slot_whose_writer_was_interrupted(void) {
   CU_ASSERT_EQUAL(*slot, 1);
 }
 
+static void test_passes_over_a_slot_that_another_thread_wins(void) {
+  uint8_t set[SET_SIZE] = {0};
+  uint8_t key[KEY_SIZE] = {7, 7};
+  contested_slot = set + 1 + (size_t)first_slot(key, KEY_SIZE, CAPACITY) * (1 + KEY_SIZE);
+  record(set, 0x0707);
+  bool found[KEYS] = {false};
+  CU_ASSERT_EQUAL(list_keys(set, found), 1);
+  CU_ASSERT(found[0x0707]);
+  CU_ASSERT(memcmp(contested_slot, "\1\0\0", 1 + KEY_SIZE) == 0);
+  contested_slot = NULL;
+}
+
 enum { THREADS = 4, KEYS_PER_THREAD = 70 };
 
 struct recorder {
@@ -93,7 +117,7 @@ static void test_threads_lose_no_key(void) {
 }
 
 static void test_adds_early_hits_key_by_key(void) {
-  enum { PROBES = 13 };
+  enum { PROBES = 21 };
   struct {
     _Alignas(HITS_ALIGNMENT) uint8_t hits[PROBES + SET_SIZE];
     struct set_descriptor set;
@@ -102,19 +126,26 @@ static void test_adds_early_hits_key_by_key(void) {
   object.unit.hits = (relative_pointer)((char *)object.hits - (char *)&object.unit.hits);
   object.unit.sets = (relative_pointer)((char *)&object.set - (char *)&object.unit.sets);
   uint8_t image[sizeof object.hits] = {1};
-  object.hits[PROBES - 1] = 1;
+  object.hits[2] = object.hits[PROBES - 1] = 1;
   for (unsigned key = 0; key < 200; key++) {
     record(object.hits + PROBES, key);
     record(image + PROBES, 299 - key);
   }
   hits_add(&object.unit, image);
-  CU_ASSERT(memcmp(image, (uint8_t[PROBES + 1]){[0] = 1, [PROBES - 1] = 1}, PROBES + 1) == 0);
+  CU_ASSERT(memcmp(image, (uint8_t[PROBES + 1]){[0] = 1, [2] = 1, [PROBES - 1] = 1}, PROBES + 1) ==
+            0);
   bool found[KEYS] = {false};
   CU_ASSERT_EQUAL(list_keys(image + PROBES, found), 300);
   CU_ASSERT_PTR_EQUAL(memchr(found, false, KEYS), found + 300);
+
+  object.hits[PROBES] = 1; /* an overflow is handed on */
+  hits_add(&object.unit, image);
+  CU_ASSERT_EQUAL(image[PROBES], 1);
 }
 
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_holds_each_key_once_until_it_overflows),
                                   UNIT_TEST(test_passes_over_a_slot_whose_writer_was_interrupted),
+                                  UNIT_TEST(test_passes_over_a_slot_that_another_thread_wins),
                                   UNIT_TEST(test_threads_lose_no_key),
-                                  UNIT_TEST(test_adds_early_hits_key_by_key), CU_TEST_INFO_NULL};
+                                  UNIT_TEST(test_adds_early_hits_key_by_key),
+                                  CU_TEST_INFO_NULL};
