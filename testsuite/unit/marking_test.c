@@ -73,7 +73,7 @@ static GString *marked(const char *source, struct fingerprint *fingerprint) {
   g_string_replace(text, "(,", "(", 0);
   g_string_replace(text, "B();", "", 0);
 
-  unit->functions = g_new(struct function, bodies->len);
+  unit->functions = g_new0(struct function, bodies->len);
   for (; unit->function_count < bodies->len; unit->function_count++)
     unit->functions[unit->function_count] = body_finish(bodies->pdata[unit->function_count]);
   for (uint32_t s = 0; s < unit->functions->statement_count; s++)

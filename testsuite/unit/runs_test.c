@@ -295,6 +295,15 @@ static void test_refuses_wrong_descriptions_with_right_checksums(void) {
   }
 }
 
+static void test_many_records_of_one_attempt_are_one(void) {
+  write_run("0.scov", &plain_run);
+  g_autoptr(GPtrArray) paths = g_ptr_array_new();
+  for (unsigned i = 0; i < 200; i++)
+    g_ptr_array_add(paths, "0.scov");
+  g_autoptr(Runs) runs = runs_load(paths, NULL);
+  CU_ASSERT(runs && runs_attempts(runs)->len == 1);
+}
+
 static bool read_fails_with(const struct piece *piece, const char *symptom) {
   g_autoptr(GHashTable) hits = hit_table_new();
   g_autoptr(GError) error = NULL;
@@ -354,6 +363,7 @@ const CU_TestInfo unit_tests[] = {UNIT_TEST(test_counts_what_the_naive_rule_does
                                   UNIT_TEST(test_any_grouping_merges_to_the_same_bytes),
                                   UNIT_TEST(test_refuses_damage),
                                   UNIT_TEST(test_refuses_wrong_descriptions_with_right_checksums),
+                                  UNIT_TEST(test_many_records_of_one_attempt_are_one),
                                   UNIT_TEST(test_refuses_a_file_that_changes_while_it_is_read),
                                   UNIT_TEST(test_numbers_and_strings_stay_within_their_bytes),
                                   CU_TEST_INFO_NULL};
