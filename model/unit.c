@@ -20,6 +20,8 @@ static void free_lists(const struct record *record, void *object) {
   }
 }
 
+void function_clear(struct function *function) { free_lists(&function_record, function); }
+
 void unit_free(struct unit *unit) {
   if (!unit)
     return;

@@ -288,4 +288,7 @@ struct unit {
 struct unit *unit_new(void);
 void unit_free(struct unit *unit);
 
+/* Frees the arrays of a function that is in no unit. */
+void function_clear(struct function *function);
+
 #endif

@@ -62,7 +62,11 @@ void parse_function(struct parser *parser, const char *name, struct place at) {
 /* Replaces whatever was listed before the failure with one opaque function. */
 static void give_up(const struct parser *parser, const struct function_text *text,
                     uint32_t first_body) {
-  g_ptr_array_set_size(parser->marking->bodies, (gint)first_body);
+  GPtrArray *bodies = parser->marking->bodies;
+  while (bodies->len > first_body) {
+    struct function listed = body_finish(g_ptr_array_steal_index(bodies, bodies->len - 1));
+    function_clear(&listed);
+  }
   struct body *body = add_body(parser->marking, text->name, text->at);
   describe_text(parser, body, (struct range){0, MAX(parser->end, 1)});
   body->function.is_opaque = true;

@@ -94,7 +94,7 @@ refuses 'door.o was built with another version'
 head -c 10 copy >short && with_copy short
 ar rc both.a door.o short
 refuses 'sidecar in both.a is damaged' both.a
-for offset in 24 40; do
+for offset in 24 31; do
   cp copy edited && patch edited $offset '\xff\xff\xff\xff\xff\xff\xff\xff' && with_copy edited
   refuses 'sidecar in door.o is damaged' door.o
 done
