@@ -5,6 +5,7 @@
 
 #include "report/caveats.h"
 #include "report/explain.h"
+#include "report/named_file.h"
 #include "report/options.h"
 #include "report/output.h"
 
@@ -26,32 +27,6 @@ static bool names_function(const struct project *project, const char *name) {
   return false;
 }
 
-/* A file is named by its path from here or, if only one ends so, by the end of its path. */
-static const struct source_file *find_file(const struct project *project, const char *name,
-                                           GError **error) {
-  g_autofree char *path = resolved_path(name);
-  g_autofree char *ending = g_strconcat("/", name, NULL);
-  const struct source_file *match = NULL;
-  const struct source_file *rival = NULL;
-  for (unsigned u = 0; u < project->units->len; u++) {
-    const struct unit *unit = project->units->pdata[u];
-    for (uint32_t s = 0; s < unit->source_count; s++) {
-      const struct source_file *file = sources_of_unit(project->sources, u)[s];
-      if (strcmp(file->path, path) == 0)
-        return file;
-      if (file != match && g_str_has_suffix(file->path, ending)) {
-        rival = match;
-        match = file;
-      }
-    }
-  }
-  if (rival)
-    fail(error, "%s could be %s or %s; give more of its path", name, rival->name, match->name);
-  else if (!match)
-    fail(error, "no sidecar has a file or function named %s", name);
-  return rival ? NULL : match;
-}
-
 /* A column after the line, as in a compiler's message, is accepted and ignored. */
 static bool focus_on_file(const struct project *project, const char *target, struct focus *focus,
                           GError **error) {
@@ -59,7 +34,8 @@ static bool focus_on_file(const struct project *project, const char *target, str
       g_regex_split_simple(":([1-9][0-9]{0,8})(?::[0-9]+)?:?$", target, G_REGEX_RAW, 0);
   bool has_line = parts[0] && parts[1];
   focus->line = has_line ? (uint32_t)g_ascii_strtoull(parts[1], NULL, 10) : 0;
-  focus->file = find_file(project, has_line ? parts[0] : target, error);
+  focus->file = find_named_file(project, has_line ? parts[0] : target,
+                                "no sidecar has a file or function named", error);
   return focus->file;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "report/globals.h"
+#include "report/number_order.h"
 
 struct listing {
   const struct source_function *function;
@@ -84,7 +85,7 @@ static void add_control_coupling(const struct obligation *obligation, void *data
 static int compare_calls(const void *left, const void *right) {
   const struct control_coupling *a = left, *b = right;
   int order = strcmp(a->caller->name, b->caller->name);
-  return order ? order : (a->callee > b->callee) - (a->callee < b->callee);
+  return order ? order : ORDER(a->callee, b->callee);
 }
 
 GArray *control_couplings(const struct project *project) {

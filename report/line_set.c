@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "report/number_order.h"
+
 static unsigned hash_line(const void *key) {
   const struct source_line *at = key;
   return g_direct_hash(at->file) * 31 + at->line;
@@ -11,8 +13,7 @@ static unsigned hash_line(const void *key) {
 static int compare_lines(const void *left, const void *right) {
   const struct source_line *a = left;
   const struct source_line *b = right;
-  return a->file != b->file ? strcmp(a->file->name, b->file->name)
-                            : (a->line > b->line) - (a->line < b->line);
+  return a->file != b->file ? strcmp(a->file->name, b->file->name) : ORDER(a->line, b->line);
 }
 
 static gboolean are_same_line(const void *left, const void *right) {

@@ -15,6 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "report/number_order.h"
+
 /* What one vector does to each term. */
 struct term_state {
   char value; /* 'T', 'F' or '-' */
@@ -61,7 +63,7 @@ static int compare_vectors(const void *left, const void *right) {
   const struct seen_vector *a = left;
   const struct seen_vector *b = right;
   int order = strcmp(a->values, b->values);
-  return order != 0 ? order : (a->by > b->by) - (a->by < b->by);
+  return order != 0 ? order : ORDER(a->by, b->by);
 }
 
 static void sort_distinct(struct mcdc *mcdc) {

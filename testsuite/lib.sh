@@ -17,7 +17,7 @@ unset "${!STRUCTCOV_@}"
 SCRATCH=$(mktemp -d)
 trap '[[ -n ${KEEP:-} ]] && echo "kept $SCRATCH" || rm -rf "$SCRATCH"' EXIT
 set -o errtrace
-trap 'echo "${BASH_SOURCE[0]}:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
+trap 'echo "${BASH_SOURCE[0]:-$0}:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
 mkdir "$SCRATCH/work"
 cd "$SCRATCH/work"
 
@@ -51,6 +51,13 @@ enter() {
 # covcc ARGUMENT...: the compiler with the plugin.
 covcc() {
   "$TARGET_CC" -fplugin="$PLUGIN" "$@"
+}
+
+# build_and_run ARGUMENT...: ./program, without the sidecars and runs of earlier steps.
+build_and_run() {
+  rm -rf structcov-runs ./*.scov.xml
+  covcc "$@" -o program
+  ./program
 }
 
 # plugin_for COMPILER: builds the plugin for another compiler, once for all tests, and prints its path.

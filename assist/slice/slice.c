@@ -4,30 +4,8 @@
 #include <string.h>
 
 #include "model/printable.h"
+#include "report/named_file.h"
 #include "report/status.h"
-
-static const struct source_file *find_file(const struct project *project, const char *name,
-                                           GError **error) {
-  g_autofree char *path = resolved_path(name);
-  g_autofree char *ending = g_strconcat("/", name, NULL);
-  const struct source_file *found = NULL;
-  const struct source_file *rival = NULL;
-  for (unsigned u = 0; u < project->units->len; u++)
-    for (uint32_t s = 0; s < ((struct unit *)project->units->pdata[u])->source_count; s++) {
-      const struct source_file *file = sources_of_unit(project->sources, u)[s];
-      if (g_str_equal(file->path, path))
-        return file;
-      if (file != found && g_str_has_suffix(file->path, ending)) {
-        rival = found;
-        found = file;
-      }
-    }
-  if (rival)
-    fail(error, "%s may be %s or %s; give more of its path", name, rival->name, found->name);
-  else if (!found)
-    fail(error, "no unit was compiled from %s", name);
-  return rival ? NULL : found;
-}
 
 struct point *point_parse(const struct project *project, const char *text, GError **error) {
   g_auto(GStrv) parts =
@@ -36,7 +14,8 @@ struct point *point_parse(const struct project *project, const char *text, GErro
     fail(error, "'%s' is not FILE:LINE or FILE:LINE:VARIABLE", text);
     return NULL;
   }
-  struct point point = {.file = find_file(project, parts[1], error)};
+  struct point point = {.file =
+                            find_named_file(project, parts[1], "no unit was compiled from", error)};
   if (!point.file)
     return NULL;
   point.line = (uint32_t)g_ascii_strtoull(parts[2], NULL, 10);

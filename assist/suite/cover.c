@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "report/number_order.h"
 #include "report/progress.h"
 
 /* A bound may be too high by the solver's tolerance. */
@@ -96,7 +97,7 @@ static int by_worth(const void *left, const void *right, void *data) {
   const double *worth = data;
   double a = worth[*(const uint32_t *)left];
   double b = worth[*(const uint32_t *)right];
-  return (a > b) - (a < b);
+  return ORDER(a, b);
 }
 
 /* Drops each chosen test that can be spared, from the least worth up. Returns the rest's cost. */

@@ -11,6 +11,8 @@
 #include <string.h>
 
 #include "assist/slice/dynamic.h"
+#include "assist/suite/function_hits.h"
+#include "report/number_order.h"
 #include "report/observation.h"
 #include "report/progress.h"
 
@@ -81,17 +83,6 @@ static void count_function(struct spectrum *spectrum, const struct observation *
   }
 }
 
-static bool has_hits(const struct source_function *source, const struct hits *hits) {
-  for (unsigned c = 0; c < source->copy_count; c++) {
-    const struct copy *copy = &source->copies[c];
-    const witness *probes = hits_of_probes(hits, copy->unit_index) + copy->function->first_probe;
-    for (uint32_t p = 0; p < copy->function->probe_count; p++)
-      if (is_proved(probes[p]))
-        return true;
-  }
-  return false;
-}
-
 static bool count_attempts(struct spectrum *spectrum, const struct project *project,
                            const GPtrArray *attempts, GError **error) {
   bool is_ok = true;
@@ -102,7 +93,7 @@ static bool count_attempts(struct spectrum *spectrum, const struct project *proj
     struct hits *hits = hits_new(project->units);
     is_ok = hits_add_attempts(hits, project->runs, alone, error);
     for (unsigned f = 0; f < project->functions->len; f++)
-      if (has_hits(project_function(project, f), hits)) {
+      if (function_has_hits(project_function(project, f), hits)) {
         g_autoptr(Observation) observation = observe(project_function(project, f), hits);
         count_function(spectrum, observation);
       }
@@ -152,8 +143,6 @@ struct mention {
   double score;
   const struct element *element;
 };
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int compare_lines(struct source_line a, struct source_line b) {
   return a.file != b.file ? strcmp(a.file->name, b.file->name) : ORDER(a.line, b.line);

@@ -4,6 +4,7 @@
    they do not mask the condition, differ in it, and for unique cause agree before it. */
 #include "assist/suite/needs.h"
 
+#include "assist/suite/function_hits.h"
 #include "report/progress.h"
 #include "report/string_order.h"
 
@@ -127,23 +128,12 @@ static void note_function(struct gathering gathering, const struct source_functi
   }
 }
 
-static bool has_hit(const struct source_function *function, const struct hits *hits) {
-  for (const struct copy *copy = function->copies; copy < function->copies + function->copy_count;
-       copy++) {
-    const witness *probes = hits_of_probes(hits, copy->unit_index) + copy->function->first_probe;
-    for (uint32_t p = 0; p < copy->function->probe_count; p++)
-      if (is_proved(probes[p]))
-        return true;
-  }
-  return false;
-}
-
 static bool note_test(struct function_needs *needs, const struct project *project,
                       const GPtrArray *attempts, uint32_t test, uint32_t criteria, GError **error) {
   struct hits *hits = hits_new(project->units);
   bool is_read = hits_add_attempts(hits, project->runs, attempts, error);
   for (unsigned f = 0; is_read && f < project->functions->len; f++)
-    if (has_hit(project_function(project, f), hits))
+    if (function_has_hits(project_function(project, f), hits))
       note_function((struct gathering){&needs[f], test, 0}, project_function(project, f), hits,
                     criteria);
   hits_free(hits);

@@ -4,6 +4,7 @@
 #include "report/describe.h"
 #include "report/justify/justifications.h"
 #include "report/notes.h"
+#include "report/number_order.h"
 #include "report/progress.h"
 
 /* Some hundreds of printed pages. */
@@ -61,7 +62,7 @@ static int compare_gaps(const void *left, const void *right) {
   const struct gap *b = *(const struct gap *const *)right;
   if (a->obligation.at.line != b->obligation.at.line)
     return a->obligation.at.line < b->obligation.at.line ? -1 : 1;
-  return (a->order > b->order) - (a->order < b->order);
+  return ORDER(a->order, b->order);
 }
 
 void put_obligation(xmlTextWriter *xml, const struct observation *observation,

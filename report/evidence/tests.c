@@ -2,6 +2,7 @@
 #include "report/evidence/document.h"
 
 #include "report/caveats.h"
+#include "report/number_order.h"
 #include "report/parallel.h"
 #include "report/requirements/requirements.h"
 #include "report/runs/junit.h"
@@ -44,7 +45,7 @@ static void note_statement(const struct obligation *obligation, void *data) {
 static int compare_lines(const void *left, const void *right) {
   const struct statement_line *a = left;
   const struct statement_line *b = right;
-  return a->line == b->line ? b->has_run - a->has_run : (a->line > b->line) - (a->line < b->line);
+  return a->line == b->line ? b->has_run - a->has_run : ORDER(a->line, b->line);
 }
 
 /* A range holds no line on which statements start but none ran. */

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "report/number_order.h"
 #include "report/obligations.h"
 
 /* A file that is still being filled. */
@@ -168,7 +169,7 @@ static void file_unmeasured_lines(const struct filing *filing) {
 static int compare_lines(const void *left, const void *right) {
   uint32_t a = (*(struct line *const *)left)->number;
   uint32_t b = (*(struct line *const *)right)->number;
-  return (a > b) - (a < b);
+  return ORDER(a, b);
 }
 
 static int compare_files(const void *left, const void *right) {

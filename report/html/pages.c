@@ -1,5 +1,6 @@
 /* Cuts listings into pages between functions, and finds the functions on each. */
 #include "report/html/listings.h"
+#include "report/number_order.h"
 
 /* A page ends at the first chance after this many lines, and after the second number at any cost.
  */
@@ -13,7 +14,7 @@ struct extent {
 static int compare_lines(const void *left, const void *right) {
   uint32_t a = ((const struct text_line *)left)->number;
   uint32_t b = ((const struct text_line *)right)->number;
-  return (a > b) - (a < b);
+  return ORDER(a, b);
 }
 
 static void sort_lines(GArray *lines) {

@@ -4,13 +4,6 @@
 . "$(dirname "$0")/../lib.sh" || exit
 require jq
 
-# measure ARGUMENT...: builds and runs afresh.
-measure() {
-  rm -rf structcov-runs ./*.scov.xml
-  covcc "$@" -o program
-  ./program
-}
-
 # against STATUS FILTER [OPTION...]: checks against base.json as the jq filter changes it.
 against() {
   jq "$2" base.json >changed.json
@@ -19,7 +12,7 @@ against() {
 
 echo 'int half(int a) { return a ? 1 : 0; }' >half.c
 echo 'int half(int); int main(void) { return half(0); }' >main.c
-measure half.c main.c
+build_and_run half.c main.c
 structcov report --format=json -o base.json
 
 for flaw in '.version = 0' 'del(.functions)' '.functions = {}' 'del(.functions[0].name)' \
@@ -39,19 +32,19 @@ against 1 '.totals.branch = {covered: 1, justified: 1, total: 2}'
 assert_contains "$STDOUT" '1/2 covered or justified, was 2/2'
 echo 'int more(int a) { return a ? 1 : 0; }' >more.c
 echo 'int half(int), more(int); int main(void) { return half(0) + more(0); }' >main.c
-measure half.c more.c main.c
+build_and_run half.c more.c main.c
 against 0 . --min branch=0
 assert_contains "$STDOUT" 'ok   branch against the baseline: 2/4, was 1/2'
 against 1 '.totals.branch = {covered: 2, justified: 0, total: 3}' --min branch=0
 
 against 0 'del(.totals.branch)' --min branch=0
 assert_contains "$STDOUT" 'note the baseline has no figure for branch'
-measure -fplugin-arg-structcov-criteria=mcdc half.c more.c main.c
+build_and_run -fplugin-arg-structcov-criteria=mcdc half.c more.c main.c
 against 1 .
 assert_contains "$STDOUT" 'FAIL all-uses: no unit measures it any more'
 
 # An excluded file has left the total, unless the project says that it is not built.
-measure -fplugin-arg-structcov-exclude=half.c half.c more.c main.c
+build_and_run -fplugin-arg-structcov-exclude=half.c half.c more.c main.c
 against 1 . --min branch=0
 assert_contains "$STDOUT" 'half.c:1:1: not measured: it is in the baseline'
 echo 'not-built = half.c' >structcov.ini
@@ -60,12 +53,12 @@ against 0 . --min branch=0
 enter many
 printf 'int old%d(void) { return 0; }\n' {1..12} >many.c
 echo "int main(void) { return $(printf 'old%d() + ' {1..12}) 0; }" >>many.c
-measure many.c
+build_and_run many.c
 structcov report --format=json -o base.json
 sed -i '$d' many.c
 echo 'int tested(void) { return 0; } int main(void) { return tested(); }' >>many.c
 printf 'int new%d(void) { return 0; }\n' {1..12} >>many.c
-measure many.c
+build_and_run many.c
 against 1 . --min function=0
 assert_equal 10 "$(grep -c 'dropped in old' <<<"$STDOUT")"
 assert_contains "$STDOUT" '... and in 2 more functions'
@@ -83,9 +76,9 @@ echo 'static int scaled(void) { return SCALE; }' >scaled.h
 echo -e '#define SCALE 0\n#include "scaled.h"\nint one(void) { return scaled(); }' >one.c
 echo -e '#define SCALE 1\n#include "scaled.h"\nint two(void) { return scaled(); }' >two.c
 echo 'int one(void), two(void); int main(void) { return one() * two(); }' >main.c
-measure one.c two.c main.c
+build_and_run one.c two.c main.c
 structcov report --format=json -o base.json
 sed -i 's/ \* two()//' main.c
-measure one.c two.c main.c
+build_and_run one.c two.c main.c
 against 1 . --min function=0
 assert_equal 1 "$(grep -c 'dropped in scaled: 1/2, was 2/2' <<<"$STDOUT")"

@@ -3,18 +3,12 @@
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh" || exit
 
-measure() {
-  rm -rf structcov-runs ./*.scov.xml
-  covcc "$@" -o program
-  ./program
-}
-
 mkdir src legacy
 echo 'int door(int a, int b) { if (a && b) return 1; return 0; }' >src/door.c
 echo 'int old(int a) { int r = 0; if (a) r = 1; return r; }' >legacy/old.c
 write_tests() { echo "int door(int, int), old(int); int main(void) { $1; return 0; }" >main.c; }
 write_tests 'door(1, 1); door(0, 0); old(1)'
-measure src/door.c legacy/old.c main.c
+build_and_run src/door.c legacy/old.c main.c
 
 assert_status 0 structcov check --asil a
 assert_contains "$STDOUT" 'note ASIL A, Branch coverage (+)'
@@ -77,7 +71,7 @@ rm structcov.ini
 assert_status 2 structcov check --project missing.ini --min function=0
 
 write_tests 'door(1, 1); door(0, 0); old(1); old(0)'
-measure src/door.c legacy/old.c main.c
+build_and_run src/door.c legacy/old.c main.c
 assert_status 0 structcov check --asil C
 assert_status 1 structcov check --asil D
 structcov report --format=json -o before.json
@@ -97,27 +91,27 @@ assert_contains "$STDERR" 'no unit records sidetrips'
 # A gain elsewhere hides no lost test, and the sources may have been edited.
 sed -i '1i /* edited */' legacy/old.c
 write_tests 'door(1, 1); door(0, 0); door(1, 0); old(1)'
-measure src/door.c legacy/old.c main.c
+build_and_run src/door.c legacy/old.c main.c
 assert_status 1 structcov check --baseline before.json --min mcdc=0
 assert_contains "$STDOUT" 'legacy/old.c:2:5: mcdc dropped in old: 0/1, was 1/1'
 assert_status 0 structcov check --baseline before.json --min statement=0
 
 # Deleting tested code is no drop, but leaving it out of the build is.
 echo 'int door(int, int); int main(void) { return !door(1, 1) + door(0, 0); }' >main.c
-measure src/door.c main.c
+build_and_run src/door.c main.c
 assert_status 1 structcov check --baseline before.json
 assert_contains "$STDOUT" 'legacy/old.c:1:1: not measured'
 rm legacy/old.c
 assert_status 0 structcov check --baseline before.json
 echo 'int added(int a) { return a ? 1 : 2; }' >>src/door.c
-measure src/door.c main.c
+build_and_run src/door.c main.c
 assert_status 1 structcov check --baseline before.json
 assert_contains "$STDOUT" 'in added, which is new'
 
 # No condition is left to show, but a case is never taken.
 enter verdict
 echo 'int main(int n, char **v) { switch (n) { case 1: return 0; default: return 1; } }' >cases.c
-measure cases.c
+build_and_run cases.c
 assert_status 1 structcov check --asil D
 assert_contains "$STDOUT" 'FAIL ASIL D, MC/DC'
 
@@ -157,7 +151,7 @@ echo 'asil = D' >structcov.ini
 cd part
 echo 'version = 1' >structcov.justifications
 echo 'int main(int n, char **v) { return n > 1 && v[1]; }' >main.c
-measure main.c
+build_and_run main.c
 assert_status 1 structcov check --min function=100
 assert_contains "$STDOUT" 'FAIL ASIL D'
 

@@ -4,13 +4,6 @@
 . "$(dirname "$0")/../lib.sh" || exit
 require jq
 
-# measure ARGUMENT...: builds and runs afresh.
-measure() {
-  rm -rf structcov-runs ./*.scov.xml
-  covcc "$@" -o program
-  ./program
-}
-
 why=(--category=defensive --reason='The caller checks it' --author=author)
 approved=("${why[@]}" --approver=reviewer)
 
@@ -25,7 +18,7 @@ for name in one two; do
   echo "static int same(int a) { return 0 || a; } int $name(void) { return same(0); }" >$name.c
 done
 echo 'int one(void), two(void); int main(void) { return one() + two(); }' >main.c
-measure one.c two.c main.c
+build_and_run one.c two.c main.c
 structcov justify one.c:same@mcdc.0.1.0 "${approved[@]}"
 assert_tally mcdc 0+1/4
 structcov justify two.c --rule=constant-conditions "${approved[@]}"
@@ -57,7 +50,7 @@ int edges(int a) {
 }
 int main(void) { return edges(0); }
 EOF
-measure edges.c
+build_and_run edges.c
 structcov justify . --rule=constant-conditions "${approved[@]}"
 assert_equal 2 "$(structcov report --format=json | jq .totals.edge.justified)"
 
@@ -67,7 +60,7 @@ echo 'static int flow(int a) { int v = 0; touch(&v); return a ? v : 0; }' >flow.
 echo -e 'void touch(int *);\n#include "flow.h"\nint one(void) { return flow(0); }' >one.c
 echo -e 'void touch(const int *);\n#include "flow.h"\nint two(void) { return flow(0) + flow(1); }' >two.c
 echo 'void touch(int *p) {} int one(void), two(void); int main(void) { return one() + two(); }' >main.c
-measure one.c two.c main.c
+build_and_run one.c two.c main.c
 assert_tally mcdc 1+0/2
 structcov justify flow --criterion=mcdc "${approved[@]}"
 assert_tally mcdc 1+1/2
@@ -82,7 +75,7 @@ int get(int (*source)(void), int a) { if (a) a = source(); return a + level; }
 int main(void) { return 0; }
 EOF
 flags=(-fplugin-arg-structcov-criteria=all -fplugin-arg-structcov-du-path-limit=1)
-measure "${flags[@]}" kinds.c
+build_and_run "${flags[@]}" kinds.c
 structcov justify get --rule=sidetrips "${approved[@]}"
 assert_equal 0 "$(structcov report --format=json | jq '.totals["all-du-paths"].justified')"
 for criterion in call all-du-paths coupling; do
@@ -91,5 +84,5 @@ for criterion in call all-du-paths coupling; do
 done
 assert_tally coupling 0+2/2
 sed -i 's/level = to/level = -to/' kinds.c
-measure "${flags[@]}" kinds.c
+build_and_run "${flags[@]}" kinds.c
 assert_tally coupling 0+1/2

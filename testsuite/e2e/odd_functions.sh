@@ -4,13 +4,6 @@
 . "$(dirname "$0")/../lib.sh" || exit
 require jq
 
-# measure ARGUMENT...: builds and runs afresh.
-measure() {
-  rm -rf structcov-runs ./*.scov.xml
-  covcc "$@" -o program
-  ./program
-}
-
 # assert_listed FILTER WANTED: the jq filter's value for each function.
 assert_listed() {
   assert_equal "$2" "$(structcov report --format=json | jq -c "[.functions[] | $1]")"
@@ -21,14 +14,14 @@ enter places
 echo -e '#define TWO int b(void) { return 0; } int a(void) { return 0; }\nTWO' >main.c
 echo 'int main(void) { return a(); }' >>main.c
 echo 'static int same(void) { return 0; }' | tee $'\xff.c' >'\xFF.c'
-measure main.c $'\xff.c' '\xFF.c'
+build_and_run main.c $'\xff.c' '\xFF.c'
 assert_listed .name '["same","same","a","b","main"]'
 
 # One unit has two copies of a nested function, and each is its own.
 enter nested
 echo 'int inner(void) { return 0; }' >inner.h
 printf 'int %s(void) {\n#include "inner.h"\nreturn inner(); }\n' unused main >main.c
-measure main.c
+build_and_run main.c
 assert_listed 'select(.variant) | .criteria.function.covered' '[0,1]'
 assert_lacks "$(structcov explain main.c)" inner.h
 
@@ -38,7 +31,7 @@ echo 'static int step(int a) { if (a) stop(); return a; }' >step.h
 echo -e 'void stop(void);\n#include "step.h"\nint main(void) { return step(0); }' >main.c
 echo -e '_Noreturn void stop(void);\n#include "step.h"' >other.c
 echo 'void stop(void) {}' >stop.c
-measure main.c other.c stop.c
+build_and_run main.c other.c stop.c
 assert_listed 'select(.name == "step").variant' '[1,2]'
 
 # Two folders became one after the build, so their functions are one.
@@ -47,7 +40,7 @@ mkdir a b
 echo 'static int shared(void) { return 0; }' | tee a/shared.h >b/shared.h
 echo -e '#include "a/shared.h"\nint main(void) { return shared(); }' >main.c
 echo '#include "b/shared.h"' >other.c
-measure main.c other.c
+build_and_run main.c other.c
 assert_listed .name '["shared","shared","main"]'
 rm -r b && ln -s a b
 assert_listed .name '["shared","main"]'
@@ -65,14 +58,14 @@ assert_listed .name '["new"]'
 # GCC gives no columns on a very long line.
 enter wide
 printf 'int main(void) { return 0; }\n%5000s int far(void) { return 0; }\n' '' >wide.c
-measure wide.c
+build_and_run wide.c
 assert_status 1 structcov check --min function=100
 assert_contains "$STDOUT" 'wide.c:2: not covered'
 
 # Without a function, no level is met.
 enter empty
 echo 'int main(void) { return 0; }' >main.c
-measure -fplugin-arg-structcov-exclude=main.c main.c
+build_and_run -fplugin-arg-structcov-exclude=main.c main.c
 assert_status 1 structcov check --asil A
 assert_status 2 structcov check --asil ''
 
@@ -86,7 +79,7 @@ int main(void) {
   return !all(v);
 }
 EOF
-measure -fplugin-arg-structcov-criteria=mcdc main.c
+build_and_run -fplugin-arg-structcov-criteria=mcdc main.c
 assert_listed 'select(.name == "all").criteria.mcdc | .covered, .total' '[13,27]'
 
 # Syntax that the model does not know leaves one unmeasured obligation under every criterion.
@@ -109,7 +102,7 @@ int main(void) {
   return kept;
 }
 EOF
-  measure -fplugin-arg-structcov-criteria=sidetrip main.c
+  build_and_run -fplugin-arg-structcov-criteria=sidetrip main.c
   structcov report --format=json --tour=sidetrip -o report.json
   assert_figures report.json main all-du-paths=$((choices == 1))/$((1 << choices))
 done
