@@ -116,6 +116,8 @@ time_reports() {
 }
 
 time_runs() {
+  STRUCTCOV_DIR=../out/empty row run few run --test empty true
+  row qualify few qualify -o ../out/validation
   row merge all merge -o "../out/SUBJECT/merged.scov"
   STRUCTCOV_DIR=../out/imported row import "few many" import uart.log
   row crosscheck all crosscheck --gcov "${GCC%gcc}gcov"
@@ -161,6 +163,7 @@ time_plans() {
     row "scenario, $format" "few many" scenario ../out/SUBJECT/chart.scxml --format=$format \
       -o "../out/SUBJECT/plan.$format"
   done
+  row "scenario, svg" few scenario ../out/few/chart.scxml --format=svg
   for subject in few many; do
     [[ ! -e commands/out/$subject/plan.json ]] ||
       jq -r '.scenarios[] | [.steps[].event] | @csv' "commands/out/$subject/plan.json" \
