@@ -66,10 +66,8 @@ GPtrArray *unit_command(const struct bench *bench) {
   add_words(command, "-fno-sanitize=address,kernel-address,hwaddress,thread",
             "-fno-sanitize=pointer-compare,pointer-subtract", "-fsanitize-undefined-trap-on-error",
             NULL);
-  /* A test counts the allocations, to make one fail, so the optimiser must not drop any. */
   if (!bench->generation->runner)
-    add_words(command, "-fPIE", "-fno-builtin-malloc", "-fno-builtin-calloc",
-              "-fno-builtin-realloc", NULL);
+    add_words(command, "-fPIE", NULL);
   return command;
 }
 

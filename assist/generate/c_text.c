@@ -136,10 +136,6 @@ static uint32_t append_parameters(GString *text, GString *pointers, const struct
   return p;
 }
 
-static bool is_failure(const char *name) {
-  return strcmp(name, "abort") == 0 || g_str_has_prefix(name, "__assert");
-}
-
 void append_stub(GString *text, const struct program *program, uint32_t number) {
   const struct program_symbol *symbol =
       number < program->symbols_count ? &program->symbols[number] : NULL;
@@ -155,7 +151,8 @@ void append_stub(GString *text, const struct program *program, uint32_t number) 
   uint32_t named = append_parameters(text, pointers, program, type);
   g_string_append(text, ") {\n");
   if (symbol && symbol->never_returns) {
-    g_string_append_printf(text, "  gen_leave(\"%s\", %d);\n}\n", name->str, is_failure(name->str));
+    g_string_append_printf(text, "  gen_leave(\"%s\", %d);\n}\n", name->str,
+                           is_failure_name(name->str));
     return;
   }
   g_string_append_printf(text, "  void *gen_pointers[%d] = {%s};\n", MAX_STUB_ARGUMENTS,

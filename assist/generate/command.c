@@ -9,6 +9,7 @@
 #include "report/folders.h"
 #include "report/options.h"
 #include "report/progress.h"
+#include "report/temporary.h"
 
 enum { MAX_SECONDS = 86400 };
 
@@ -211,16 +212,16 @@ static bool load(struct generation *generation, const struct options *options,
       return false;
     }
   }
-  g_autofree char *scratch = g_dir_make_tmp("structcov-XXXXXX", error);
-  generation->scratch = scratch ? resolved_path(scratch) : NULL;
-  return scratch && goals_find(generation, options->functions, error);
+  return goals_find(generation, options->functions, error);
 }
 
 static bool generate(struct generation *generation, const struct options *options,
                      char *const *paths, GError **error) {
   g_autoptr(GPtrArray) inputs =
       folder_check(generation->folder, error) ? find_inputs(generation, paths, error) : NULL;
-  if (!inputs || !load(generation, options, inputs, error))
+  g_autoptr(Temporary) scratch = inputs ? temporary_folder(error) : NULL;
+  generation->scratch = scratch ? resolved_path(scratch->path) : NULL;
+  if (!scratch || !load(generation, options, inputs, error))
     return false;
   run_stage(generation, (struct stage){.name = "Reading units", .work = export_stage});
   if (options->preconditions && !preconditions_read(generation, options->preconditions, error))
@@ -253,8 +254,6 @@ int command_generate(int argc, char **argv) {
     status = generate(&generation, &options, paths, &error) ? STATUS_SUCCESS : print_error(error);
   goals_free(&generation);
   g_clear_pointer(&generation.project, project_free);
-  if (generation.scratch)
-    remove_tree(generation.scratch);
   g_free(generation.scratch);
   g_free(generation.folder);
   g_array_unref(generation.criteria);

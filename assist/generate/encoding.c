@@ -4,7 +4,6 @@
 
 #include "assist/generate/c_text.h"
 #include "assist/generate/support/generated.h"
-#include "assist/generate/support/protocol.h"
 
 enum { WATCHED_ELEMENTS = 8, MAX_OBJECT_SIZE = 1 << 22 };
 
@@ -162,7 +161,8 @@ bool encode_test(GArray *steps, GArray *outputs, const struct goal *goal,
                  const struct test_case *test, struct manner manner) {
   const struct encoding e = {goal, goal->bench->program, test, steps, outputs};
   unsigned first = steps->len;
-  add_step(&e, (struct gen_step){GEN_STEP_BEGIN, .argument = manner.is_alone, .bits = manner.fill});
+  add_step(&e, (struct gen_step){GEN_STEP_BEGIN, .argument = manner.is_alone,
+                                 .index = manner.layout, .bits = manner.fill});
   add_hits(&e);
   bool fits = add_memory(&e);
   if (manner.is_watched)

@@ -3,10 +3,12 @@
 #define ASSIST_GENERATE_ENCODING_H
 
 #include "assist/generate/generation.h"
+#include "assist/generate/support/protocol.h"
 
 /* How a test is to be run. */
 struct manner {
-  uint8_t fill;    /* what memory holds that the code does not initialise */
+  uint8_t fill; /* what memory holds that the code does not initialise */
+  enum gen_layout layout;
   bool is_watched; /* its outputs are wanted */
   bool is_alone;   /* on the host, in a process that no other test has run in */
 };

@@ -3,7 +3,6 @@
 #define ASSIST_GENERATE_EXECUTION_H
 
 #include "assist/generate/encoding.h"
-#include "assist/generate/support/protocol.h"
 
 struct outcome {
   enum gen_ending ending;

@@ -14,6 +14,8 @@ struct explorer {
   GHashTable *sets;    /* GBytes *: vector sets that some kept test has */
   bool *is_kept_probe; /* by probe */
   bool *is_open;       /* by the goal's obligation */
+  unsigned next_proof; /* the first obligation that no proof was tried for */
+  unsigned doubts;     /* how many tests were run again, to see why they took two ways */
   double seconds;      /* spent, as reckoned from counts: a seed has to give the same tests */
   GError *error;       /* once set, nothing more is run */
 };

@@ -114,6 +114,10 @@ void goal_find_open(const struct goal *goal, const struct observation *observati
 /* Adds the line "FILE:LINE: in FUNCTION: TEXT", with the function's place if at.line is 0. */
 void goal_note(struct goal *goal, struct place at, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+static inline const uint8_t *sets_of_test(const struct kept_test *test) {
+  return test->sets ? g_bytes_get_data(test->sets, NULL) : NULL;
+}
+
 void kept_test_free(void *data);
 
 /* Gives each goal that has an export the preconditions in the file that suit it. */

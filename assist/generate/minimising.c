@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "assist/generate/explorer.h"
-#include "assist/generate/mutation.h"
 
 static unsigned count_open_without(struct explorer *explorer, unsigned left_out) {
   const GPtrArray *tests = explorer->goal->tests;
@@ -30,25 +29,28 @@ struct shrinking {
   unsigned calls_left, length, end;
 };
 
+static bool has_hits_of(const struct explorer *explorer, const struct kept_test *kept,
+                        const GArray *probes, const uint8_t *sets) {
+  for (unsigned w = 0, p = 0; w < kept->probes->len; w++) {
+    uint32_t probe = g_array_index(kept->probes, uint32_t, w);
+    while (p < probes->len && g_array_index(probes, uint32_t, p) < probe)
+      p++;
+    if (tally_needs_probe(explorer->tally, probe) &&
+        (p == probes->len || g_array_index(probes, uint32_t, p) != probe))
+      return false;
+  }
+  return !kept->sets ||
+         (sets && memcmp(sets, sets_of_test(kept), g_bytes_get_size(kept->sets)) == 0);
+}
+
 static bool has_essence(const struct explorer *explorer, const struct shrinking *shrinking,
                         const struct outcome *outcome) {
   const struct finding *finding = shrinking->finding;
   if ((outcome->ending == GEN_FAULTED) != (finding != NULL))
     return false;
-  if (finding)
-    return outcome->line == finding->line && g_str_has_prefix(outcome->fault->str, finding->what);
-  const GArray *wanted = shrinking->kept->probes;
-  for (unsigned w = 0, p = 0; w < wanted->len; w++) {
-    uint32_t probe = g_array_index(wanted, uint32_t, w);
-    while (p < outcome->probes->len && g_array_index(outcome->probes, uint32_t, p) < probe)
-      p++;
-    if (tally_needs_probe(explorer->tally, probe) &&
-        (p == outcome->probes->len || g_array_index(outcome->probes, uint32_t, p) != probe))
-      return false;
-  }
-  GBytes *sets = shrinking->kept->sets;
-  return !sets || (outcome->sets && memcmp(outcome->sets, g_bytes_get_data(sets, NULL),
-                                           g_bytes_get_size(sets)) == 0);
+  return finding ? outcome->line == finding->line &&
+                       g_str_has_prefix(outcome->fault->str, finding->what)
+                 : has_hits_of(explorer, shrinking->kept, outcome->probes, outcome->sets);
 }
 
 /* Returns the next shorter test to try, or NULL. Each pass leaves out runs a third as long. */
@@ -127,11 +129,13 @@ static void shrink_all(struct explorer *explorer, double end) {
     }
   }
   g_autoptr(GPtrArray) shorter = explorer_confirm(explorer, tests);
-  for (unsigned t = 0; shorter && t < shorter->len; t++)
-    if (shorter->pdata[t]) {
+  for (unsigned t = 0; shorter && t < shorter->len; t++) {
+    const struct kept_test *kept = shorter->pdata[t];
+    if (kept && has_hits_of(explorer, goal->tests->pdata[t], kept->probes, sets_of_test(kept))) {
       kept_test_free(goal->tests->pdata[t]);
       goal->tests->pdata[t] = g_steal_pointer(&shorter->pdata[t]);
     }
+  }
 }
 
 /* Earlier candidates may have left something behind in the process that a test first ran in. */

@@ -1,5 +1,5 @@
-/* Spends a function's budget: random search while it pays, proofs, symbolic execution, and then
-   random search again from all that was found. */
+/* Spends a function's budget: random search while it pays, symbolic execution and proofs, and
+   then random search again from all that was found. */
 #include <string.h>
 
 #include "assist/generate/explorer.h"
@@ -76,33 +76,54 @@ static struct subject subject_of(const struct goal *goal) {
                           goal->assumptions};
 }
 
-/* Tries the open obligations from *next, until it is `end`. Returns false if the preconditions
-   contradict each other. */
-static bool prove_open(struct explorer *explorer, unsigned *next, double end) {
+/* Tries each open obligation once, going on where it stopped, until it is `end`. */
+static void prove_open(struct explorer *explorer, double end) {
   struct goal *goal = explorer->goal;
-  if (count_undecided(explorer) == 0 || *next == goal->open->len)
-    return true;
+  if (count_undecided(explorer) == 0 || explorer->next_proof == goal->open->len)
+    return;
   struct subject subject = subject_of(goal);
   struct prover *prover = prover_new(&subject);
-  bool has_inputs = !prover_assumptions_conflict(prover);
   note_unsupported(goal, prover_obstacle(prover));
   end += prover_seconds(prover);
-  for (; has_inputs && *next < goal->open->len && explorer->seconds + prover_seconds(prover) < end;
-       ++*next) {
-    struct proof *proof =
-        explorer->is_open[*next] ? prove_infeasible(prover, open_at(goal, *next)) : NULL;
-    goal->proofs[*next] = proof ? g_strdup(proof->reason) : NULL;
+  while (explorer->next_proof < goal->open->len &&
+         explorer->seconds + prover_seconds(prover) < end) {
+    unsigned o = explorer->next_proof++;
+    struct proof *proof = explorer->is_open[o] ? prove_infeasible(prover, open_at(goal, o)) : NULL;
+    goal->proofs[o] = proof ? g_strdup(proof->reason) : NULL;
     proof_free(proof);
   }
   explorer->seconds += prover_seconds(prover);
   prover_free(prover);
-  return has_inputs;
+}
+
+static bool has_inputs(const struct goal *goal) {
+  if (goal->assumptions->len == 0)
+    return true;
+  struct subject subject = subject_of(goal);
+  struct prover *prover = prover_new(&subject);
+  bool conflicts = prover_assumptions_conflict(prover);
+  prover_free(prover);
+  return !conflicts;
 }
 
 struct symbolic_run {
   struct explorer *explorer;
   GArray *indexes; /* unsigned: the goal's number for each of the request's obligations */
 };
+
+static void tell_decided(const struct symbolic_run *run, bool *is_decided) {
+  for (unsigned i = 0; i < run->indexes->len; i++) {
+    unsigned o = g_array_index(run->indexes, unsigned, i);
+    is_decided[i] = !run->explorer->is_open[o] || run->explorer->goal->proofs[o];
+  }
+}
+
+static void prove_meanwhile(bool *is_decided, void *data) {
+  const struct symbolic_run *run = data;
+  prove_open(run->explorer,
+             run->explorer->seconds + run->explorer->goal->bench->generation->seconds * 0.4);
+  tell_decided(run, is_decided);
+}
 
 static bool run_candidate(const struct candidate *candidate, bool *covered, void *data) {
   const struct symbolic_run *run = data;
@@ -112,8 +133,7 @@ static bool run_candidate(const struct candidate *candidate, bool *covered, void
                                       ? NULL
                                       : explorer_try(run->explorer, tests);
   bool has_ended = outcomes && ((struct outcome *)outcomes->pdata[0])->ending != GEN_FAULTED;
-  for (unsigned i = 0; i < run->indexes->len; i++)
-    covered[i] = !run->explorer->is_open[g_array_index(run->indexes, unsigned, i)];
+  tell_decided(run, covered);
   return has_ended;
 }
 
@@ -144,6 +164,7 @@ static void search_symbolically(struct explorer *explorer, double end) {
                                .seconds = end,
                                .spent = &explorer->seconds,
                                .run = run_candidate,
+                               .prove = prove_meanwhile,
                                .data = &(struct symbolic_run){explorer, indexes}});
   if (count_undecided(explorer) > 0)
     note_unsupported(goal, unsupported);
@@ -169,15 +190,13 @@ static void search(struct explorer *explorer) {
     return;
   }
   search_randomly(explorer, seconds * 0.05, seconds * 0.005);
-  unsigned next_proof = 0;
-  if (!prove_open(explorer, &next_proof, explorer->seconds + seconds * 0.15)) {
+  if (count_undecided(explorer) > 0 && !has_inputs(goal)) {
     goal_note(goal, (struct place){0}, "no input meets the preconditions");
     return;
   }
   if (count_undecided(explorer) > 0)
-    search_symbolically(explorer,
-                        seconds * (LAST_SHARE - (next_proof < goal->open->len ? 0.2 : 0)));
-  prove_open(explorer, &next_proof, seconds * LAST_SHARE);
+    search_symbolically(explorer, seconds * LAST_SHARE);
+  prove_open(explorer, seconds * LAST_SHARE);
   search_randomly(explorer, seconds * LAST_SHARE, seconds);
 }
 

@@ -1,7 +1,7 @@
 /* Tells what became of each open obligation. */
 #include <stdio.h>
 
-#include "assist/generate/test_text.h"
+#include "assist/generate/writer.h"
 #include "assist/program/compile.h"
 #include "model/printable.h"
 #include "report/describe.h"

@@ -60,7 +60,7 @@ void tally_clear(struct tally *tally) {
 }
 
 void tally_add(struct tally *tally, const struct kept_test *test) {
-  const uint8_t *sets = test->sets ? g_bytes_get_data(test->sets, NULL) : NULL;
+  const uint8_t *sets = sets_of_test(test);
   struct unit_hits hits = {.unit = tally->goal->bench->harness,
                            .unit_index = tally->units->len - 1,
                            .probes = (const uint32_t *)(void *)test->probes->data,

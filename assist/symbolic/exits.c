@@ -31,7 +31,7 @@ static uint32_t steps_of(struct exits *exits, const struct program_statement *st
     return 1;
   uint32_t symbol = callee_of(program, statement);
   if (symbol != NONE && program->symbols[symbol].never_returns)
-    return NO_EXIT;
+    return is_failure_name(plain_name(program, symbol)) ? NO_EXIT : STEPS_OF_RECURSION;
   uint32_t callee = symbol == NONE ? NONE : program->symbols[symbol].function;
   if (callee == NONE)
     return STEPS_OF_UNKNOWN_CALL;

@@ -315,13 +315,14 @@ static formula rebuild(struct formulas *pool, formula f, GHashTable *rebuilt) {
   return result;
 }
 
-formula f_abridge(struct formulas *pool, formula f, uint32_t size) {
+formula f_abridge(struct formulas *pool, formula f, uint32_t size, bool only_truths) {
   g_autoptr(GPtrArray) queue = g_ptr_array_new();
   g_ptr_array_add(queue, f);
   pool->visit++;
   for (uint32_t next = 0, spent = 0; next < queue->len; next++) {
     formula part = queue->pdata[next];
-    if (part->kind <= F_VARIABLE || part->visit == pool->visit || spent + cost_of(part) > size * 4)
+    if (part->kind <= F_VARIABLE || part->visit == pool->visit ||
+        spent + cost_of(part) > size * 4 || (only_truths && part->width > 1))
       continue;
     spent += cost_of(part);
     part->visit = pool->visit;

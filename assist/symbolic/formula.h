@@ -114,8 +114,9 @@ void f_reset_variables(struct formulas *pool);
 uint64_t f_evaluate(struct formulas *pool, formula f);
 
 /* Keeps about `size` additions' worth of the formula, from the top, and puts a new variable for
-   each part below. The result can have every value that the formula can. */
-formula f_abridge(struct formulas *pool, formula f, uint32_t size);
+   each part below. The result can have every value that the formula can. With `only_truths`,
+   it keeps nothing of what is compared. */
+formula f_abridge(struct formulas *pool, formula f, uint32_t size, bool only_truths);
 
 /* Appends each variable and constant in the formulas once. */
 void f_leaves(struct formulas *pool, const formula *roots, size_t count, GPtrArray *leaves);

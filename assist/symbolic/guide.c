@@ -14,17 +14,34 @@ static bool happens(const struct guide *guide, uint8_t percent) {
 #define ONE_OF(guide, ...)                                                                         \
   ((const uint8_t[]){__VA_ARGS__})[below(guide, sizeof((const uint8_t[]){__VA_ARGS__}))]
 
+size_t key_of_way(const struct choice *choice) {
+  return (size_t)mix(mix(mix(choice->statement, choice->site), choice->kind), choice->way);
+}
+
+void *count_sight(struct sight_counts *counts, const struct choice *choice, bool is_taken) {
+  enum { MOST_COUNTED = 40 };
+  size_t key = key_of_way(choice);
+  uint8_t *count = &counts->counts[key % COUNTED_BRANCHES];
+  if (!is_open_choice(choice) || choice->kind == CHOICE_VALUE || *count == MOST_COUNTED)
+    return NULL;
+  key += *count;
+  *count = (uint8_t)(*count + is_taken);
+  return GSIZE_TO_POINTER(key);
+}
+
 void guide_draw_style(struct guide *guide) {
   guide->style.noise = ONE_OF(guide, 0, 0, 0, 3, 10, 25);
   guide->style.early_haste = ONE_OF(guide, 0, 0, 30, 100);
   guide->style.late_haste = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.curiosity = ONE_OF(guide, 0, 100);
+  guide->style.wanderlust = ONE_OF(guide, 0, 0, 0, 50, 100);
   guide->style.spread = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.most_rounds = ONE_OF(guide, 1, 2, 2, 3, 5, 10, 40);
 }
 
 void guide_begin(struct guide *guide) {
   guide->matched = 0;
+  guide->counts = (struct sight_counts){0};
   memset(guide->rounds, 0, sizeof guide->rounds);
 }
 
@@ -78,7 +95,18 @@ static uint32_t way_to_unknown(const struct guide *guide, const struct choice *c
   return NONE;
 }
 
-uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice) {
+static uint32_t way_to_new_sight(struct guide *guide, struct choice choice) {
+  uint32_t count = way_count(guide->program, &choice);
+  for (int turn = 0; turn < 2 && count > 1; turn++) {
+    void *sight = count_sight(&guide->counts, &choice, false);
+    if (sight && !g_hash_table_contains(guide->sights, sight))
+      return choice.way;
+    choice.way = (choice.way + 1 + below(guide, count - 1)) % count;
+  }
+  return NONE;
+}
+
+static uint32_t way_by_style(struct guide *guide, uint32_t function, const struct choice *choice) {
   const struct style *style = &guide->style;
   uint8_t *rounds = &guide->rounds[choice->statement % COUNTED_BRANCHES];
   if (*rounds < UINT8_MAX)
@@ -86,22 +114,36 @@ uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *
   bool has_arrived = guide->matched == guide->aim->edges->len;
   bool is_weary = *rounds > style->most_rounds, is_noise = happens(guide, style->noise);
   uint32_t way = NONE;
-  if (choice->subject->kind == F_CONSTANT)
-    return choice->way;
   if (choice->kind == CHOICE_OWN && edge_of_way(guide->program, choice, 0) == NONE)
     return choice->way;
   if (choice->kind == CHOICE_OWN && !has_arrived && !is_weary)
     way = way_to_aim(guide, choice, is_noise || *rounds > 1);
   if (way == NONE && choice->kind == CHOICE_OWN && !is_weary && happens(guide, style->curiosity))
     way = way_to_unknown(guide, choice);
+  if (choice->kind != CHOICE_OWN && !has_arrived && happens(guide, style->wanderlust))
+    way = way_to_new_sight(guide, *choice);
   if (way != NONE)
     return way;
   if (is_noise)
     return below(guide, way_count(guide->program, choice));
+  if (choice->kind == CHOICE_INSIDE)
+    return choice->way;
   bool is_late = has_arrived || choice->kind == CHOICE_OWN;
   /* A callee that is called often is no loop. */
   bool must_leave = choice->kind == CHOICE_OWN ? is_weary : *rounds > 4 * style->most_rounds;
   return must_leave || happens(guide, is_late ? style->late_haste : style->early_haste)
              ? nearest_to_exit(guide, function, choice)
              : choice->way;
+}
+
+/* No style goes into a failed assertion. */
+uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice) {
+  uint32_t way = way_by_style(guide, function, choice);
+  if (choice->kind == CHOICE_INSIDE)
+    return way;
+  const struct program *program = guide->program;
+  uint32_t next = program->jumps[program->statements[choice->statement].jumps.first + way].to;
+  return steps_to_exit(guide->exits, function, next) < NO_EXIT
+             ? way
+             : nearest_to_exit(guide, function, choice);
 }

@@ -8,12 +8,25 @@
 
 enum { COUNTED_BRANCHES = 1024 };
 
+/* A sight is a way that a run goes for the nth time under one of the function's own statements.
+   New ones are how getting further inside a callee shows. */
+struct sight_counts {
+  uint8_t counts[COUNTED_BRANCHES];
+};
+
+/* Names a choice's way. */
+size_t key_of_way(const struct choice *choice);
+
+/* Returns the sight that the choice is, or NULL. Only `is_taken` counts it. */
+void *count_sight(struct sight_counts *counts, const struct choice *choice, bool is_taken);
+
 /* No one style suits every function, so each run draws its own. Chances are in percent. */
 struct style {
   uint8_t noise;        /* of taking any way */
   uint8_t early_haste;  /* of taking the shortest way out of a callee, before the aim */
   uint8_t late_haste;   /* the same after it, and out of the function */
   uint8_t curiosity;    /* of taking an edge that no test has, after the aim */
+  uint8_t wanderlust;   /* of going for a new sight, before it */
   uint8_t spread;       /* of moving an index to an element that is not used yet */
   uint32_t most_rounds; /* of a loop, before it is left */
 };
@@ -24,12 +37,14 @@ struct guide {
   GRand *random;
   const bool *is_known_edge;
   const struct aim *aim;
-  uint32_t start; /* so many choices are left alone */
+  GHashTable *sights; /* the set of those that runs for this aim have had */
+  uint32_t start;     /* so many choices are left alone */
   uint32_t most_steps;
   struct style style;
 
   uint32_t matched;
   uint8_t rounds[COUNTED_BRANCHES];
+  struct sight_counts counts;
 };
 
 void guide_draw_style(struct guide *guide);

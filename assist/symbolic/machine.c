@@ -81,7 +81,7 @@ static struct trace *run_once(const struct search_request *request, struct inver
     for (uint32_t left = m.call == sequence.repeated ? sequence.repeats : 1;
          left > 0 && !m.has_failed; left--)
       run_outermost(&m);
-  trace->test = m.has_failed ? NULL : test_of_run(&m);
+  trace->test = m.has_failed && !m.has_left ? NULL : test_of_run(&m);
   trace->path->has_ended = trace->test != NULL;
   keep_values(&m);
   *must_restart = m.must_restart;

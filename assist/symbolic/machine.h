@@ -40,9 +40,11 @@ struct object {
   uint64_t size;           /* in bytes */
   formula allocated_size;  /* or NULL if it is not on the heap */
   int64_t low, high;       /* the bytes that were used; only a pointer input's can start below 0 */
-  struct input_place root; /* of its inputs; in a local, of what a stub wrote from `bit` on */
-  struct input *pointer;   /* the input that it was made for, or NULL */
-  uint32_t in_test;        /* its index among the test's objects */
+  struct input_place root; /* of its inputs */
+  struct input_place output; /* of what a stub wrote here, from its `bit` up to output_end */
+  uint64_t output_end;
+  struct input *pointer; /* the input that it was made for, or NULL */
+  uint32_t in_test;      /* its index among the test's objects */
   bool is_read_only, is_freed;
   GHashTable *cells;
 };
@@ -75,8 +77,9 @@ struct machine {
   GArray *uses;            /* struct use */
   GHashTable *occurrences; /* a stub's number -> how often it was called */
   uint32_t pointer_width, offset_width;
-  uint32_t call, statement, depth, most_steps;
+  uint32_t call, statement, site, depth, most_steps;
   bool has_failed, must_restart;
+  bool has_left; /* it "failed" only in that it called a stub such as exit */
 };
 
 /* A local has a value if it is a scalar whose address is not taken, and else an object. */
@@ -138,6 +141,7 @@ struct spot spot_at(struct machine *m, formula address, uint64_t size);
 formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_field);
 formula load_byte(struct machine *m, struct spot spot);
 void store(struct machine *m, struct spot spot, formula bits);
+void forget_bytes(struct machine *m, struct spot spot, uint64_t size);
 void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size);
 
 /* machine_inputs.c */

@@ -26,8 +26,11 @@ static void record(struct machine *m, struct choice choice) {
   else
     return;
   choice.statement = m->statement;
+  choice.site = m->site;
   choice.edge_count = m->path->edges->len;
   g_array_append_val(m->path->choices, choice);
+  if (m->guide)
+    count_sight(&m->guide->counts, &choice, true);
 }
 
 bool steer(struct machine *m, formula wanted) {
@@ -69,14 +72,6 @@ bool need(struct machine *m, formula truth) {
   return !m->has_failed;
 }
 
-bool decide(struct machine *m, formula truth) {
-  bool way = f_evaluate(m->pool, truth);
-  if (truth->kind != F_CONSTANT)
-    record(m,
-           (struct choice){CHOICE_INSIDE, truth, way ? truth : f_not(m->pool, truth), .way = way});
-  return way;
-}
-
 uint64_t fix_value(struct machine *m, formula value) {
   uint64_t bits = f_evaluate(m->pool, value);
   if (value->kind != F_CONSTANT) {
@@ -107,22 +102,26 @@ static uint32_t present_way(struct machine *m, formula subject) {
   return 0;
 }
 
-uint32_t choose_way(struct frame *frame, formula subject) {
-  struct machine *m = frame->m;
-  struct choice choice = {frame->is_own ? CHOICE_OWN : CHOICE_CALLEE,
-                          subject,
-                          subject,
-                          m->statement,
-                          present_way(m, subject),
-                          0};
-  if (subject->kind == F_CONSTANT && !frame->is_own)
-    return choice.way;
-  uint32_t wanted = is_guided(m) ? guide_way(m->guide, frame->function, &choice) : choice.way;
-  if (wanted != choice.way && subject->kind != F_CONSTANT &&
-      steer(m, truth_of_way(m->inputs, &choice, wanted)))
-    choice.way = wanted;
-  if (subject->kind != F_CONSTANT)
+static uint32_t choose(struct machine *m, enum choice_kind kind, uint32_t function, formula subject,
+                       uint32_t way) {
+  struct choice choice = {kind, subject, subject, m->statement, way, m->site, 0};
+  if (subject->kind == F_CONSTANT && kind != CHOICE_OWN)
+    return way;
+  if (subject->kind != F_CONSTANT) {
+    uint32_t wanted = is_guided(m) ? guide_way(m->guide, function, &choice) : way;
+    if (wanted != way && steer(m, truth_of_way(m->inputs, &choice, wanted)))
+      choice.way = wanted;
     choice.held = truth_of_way(m->inputs, &choice, choice.way);
+  }
   record(m, choice);
   return choice.way;
+}
+
+bool decide(struct machine *m, formula truth) {
+  return choose(m, CHOICE_INSIDE, NONE, truth, (uint32_t)f_evaluate(m->pool, truth));
+}
+
+uint32_t choose_way(struct frame *frame, formula subject) {
+  return choose(frame->m, frame->is_own ? CHOICE_OWN : CHOICE_CALLEE, frame->function, subject,
+                present_way(frame->m, subject));
 }

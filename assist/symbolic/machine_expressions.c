@@ -120,7 +120,7 @@ static formula entry_among(struct machine *m, const struct table *table, uint64_
 
 /* Reads a small constant table at any index, so that the search can choose the entry. */
 static formula look_up(struct machine *m, uint32_t expression, formula address, uint64_t bits) {
-  enum { LONGEST_TABLE = 256 };
+  enum { LONGEST_TABLE = 384 };
   struct object *object = object_at(m, address);
   const struct program_type *type = &m->program->types[object->type];
   while (type->kind == TYPE_KIND_ARRAY)

@@ -27,9 +27,12 @@ struct input *owner_of(struct machine *m, struct input *pointer, formula *offset
   if (!owner || !owner->is_pointer)
     return pointer;
   const struct program_type *element = &types[types[owner->place.type].target];
+  uint64_t own = stride_of(&types[types[pointer->place.type].target]);
+  /* A pointer of another type may point to a member. */
+  uint64_t stride = own == stride_of(element) ? own : MIN(own & -own, sizeof(uint64_t));
   if (element->kind != TYPE_KIND_FUNCTION)
-    *offset = f_with(m->pool, F_MULTIPLY, f_with(m->pool, F_SUBTRACT, pointer->variable, 1),
-                     stride_of(element));
+    *offset =
+        f_with(m->pool, F_MULTIPLY, f_with(m->pool, F_SUBTRACT, pointer->variable, 1), stride);
   return owner;
 }
 
@@ -38,8 +41,9 @@ static formula pointer_value(struct machine *m, struct input *input) {
   formula offset;
   struct object *object = object_for(m, owner_of(m, input, &offset));
   if (offset->kind != F_CONSTANT)
-    need(m, f_with(pool, F_LESS, input->variable,
-                   object->size / stride_of(&m->program->types[object->type])));
+    need(m,
+         f_and(pool, f_with(pool, F_LESS, input->variable, object->size),
+               f_with(pool, F_LESS, f_with(pool, F_ADD, offset, object->size), 2 * object->size)));
   return f_select(pool, f_with(pool, F_EQUAL, input->variable, 0),
                   f_constant(pool, input->width, 0),
                   f_binary(pool, F_OFFSET, address_of(m, object), offset));

@@ -1,4 +1,5 @@
 /* The machine's own versions of the common library functions. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -92,6 +93,44 @@ static formula run_find(const struct invocation *call) {
       break;
   }
   return null_pointer(m);
+}
+
+static formula run_find_last(const struct invocation *call) {
+  struct machine *m = call->m;
+  formula wanted = f_resize(m->pool, call->arguments[1], 8, false);
+  for (uint64_t i = run_length(call)->number + 1; i-- > 0 && !m->has_failed;)
+    if (decide(m, f_binary(m->pool, F_EQUAL, byte_in(call, 0, i), wanted)))
+      return f_with(m->pool, F_OFFSET, without_null(m, call->arguments[0]), i);
+  return null_pointer(m);
+}
+
+static formula run_change_case(const struct invocation *call) {
+  struct formulas *pool = call->m->pool;
+  formula c = call->arguments[0];
+  formula rank = f_with(pool, F_SUBTRACT, c, strcmp(call->name, "tolower") == 0 ? 'A' : 'a');
+  return f_select(pool, f_with(pool, F_LESS, rank, 'z' - 'a' + 1),
+                  f_with(pool, F_XOR, c, 'a' ^ 'A'), c);
+}
+
+/* glibc's <ctype.h> reads a table for the characters from -128. Those of ASCII are as here. */
+static formula run_classes(const struct invocation *call) {
+  enum { BELOW_ZERO = 128, ENTRIES = 384, WIDTH = 16 };
+  struct machine *m = call->m;
+  const struct program_type *types = m->program->types;
+  struct object *pointer = g_hash_table_lookup(m->named, call->callee);
+  if (pointer)
+    return address_of(m, pointer);
+  uint32_t entry = types[types[types[call->callee->type].target].target].target;
+  struct object *table = object_new(m, OBJECT_STATIC, entry, ENTRIES * WIDTH / 8);
+  for (uint64_t c = 0; c < BELOW_ZERO; c++)
+    store(m, (struct spot){table, (BELOW_ZERO + c) * WIDTH},
+          f_constant(m->pool, WIDTH, (*__ctype_b_loc())[c]));
+  table->is_read_only = true;
+  pointer = object_new(m, OBJECT_STATIC, NONE, m->pointer_width / 8);
+  store(m, (struct spot){pointer, 0},
+        f_with(m->pool, F_ADD, address_of(m, table), BELOW_ZERO * WIDTH / 8));
+  g_hash_table_insert(m->named, (void *)call->callee, pointer);
+  return address_of(m, pointer);
 }
 
 static formula run_copy_string(const struct invocation *call) {
@@ -246,6 +285,10 @@ static formula run_library(const struct invocation *call, uint32_t count) {
                    {"strlen", 1, run_length},
                    {"strchr", 2, run_find},
                    {"memchr", 3, run_find},
+                   {"strrchr", 2, run_find_last},
+                   {"tolower", 1, run_change_case},
+                   {"toupper", 1, run_change_case},
+                   {"__ctype_b_loc", 0, run_classes},
                    {"strcpy", 2, run_copy_string},
                    {"malloc", 1, run_allocate},
                    {"calloc", 2, run_allocate},

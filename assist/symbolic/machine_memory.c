@@ -151,10 +151,14 @@ static void fill_as_declared(struct machine *m, struct spot spot, uint32_t width
   }
 }
 
-/* What a local lacks, the last stub that was given its address may have written. */
+static bool is_output(struct spot spot) {
+  return spot.bit >= spot.object->output.bit && spot.bit < spot.object->output_end;
+}
+
+/* What is not set, the last stub that was given its address may have written. */
 static bool fill_from_stub(struct machine *m, struct spot spot, struct input_place place) {
-  struct input_place output = spot.object->root;
-  if (output.index == NONE || spot.bit < output.bit || !is_modelled(&m->program->types[place.type]))
+  struct input_place output = spot.object->output;
+  if (!is_output(spot) || !is_modelled(&m->program->types[place.type]))
     return false;
   output.bit = spot.bit - output.bit;
   output.type = place.type;
@@ -168,9 +172,10 @@ formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_fie
   uint32_t width = place_width(m->program, &place), known;
   if (!spot.object)
     return f_constant(m->pool, width, 0);
-  if ((known = known_bits(m, spot, width)) < width) {
+  known = known_bits(m, spot, width);
+  if (known < width && (known > 0 || !fill_from_stub(m, spot, place))) {
     if (spot.object->kind == OBJECT_LOCAL)
-      need(m, f_truth(m->pool, known > 0 || fill_from_stub(m, spot, place)));
+      need(m, f_truth(m->pool, known > 0));
     else if (known == 0 && (width != 8 || is_bit_field))
       fill(m, spot.object, place);
     else
@@ -184,7 +189,7 @@ formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_fie
 formula load_byte(struct machine *m, struct spot spot) {
   if (!spot.object)
     return f_constant(m->pool, 8, 0);
-  bool is_unset = spot.object->kind == OBJECT_LOCAL && spot.object->root.index == NONE;
+  bool is_unset = spot.object->kind == OBJECT_LOCAL && !is_output(spot);
   if (is_unset || known_bits(m, spot, 8) == 8)
     return get(m, spot, 8);
   if (m->inputs->byte != NONE)
@@ -193,17 +198,22 @@ formula load_byte(struct machine *m, struct spot spot) {
   return get(m, spot, 8);
 }
 
+void forget_bytes(struct machine *m, struct spot spot, uint64_t size) {
+  for (; size-- > 0; spot.bit += 8, m->pool->work++)
+    *cell_at(spot.object, spot.bit / 8) = (struct cell){0};
+}
+
 void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size) {
   if (!to.object || !from.object || !need(m, f_truth(m->pool, !to.object->is_read_only)))
     return;
   bool goes_down = to.object == from.object && (int64_t)to.bit > (int64_t)from.bit;
-  bool is_bytes = from.object->kind == OBJECT_LOCAL
-                      ? from.object->root.index != NONE
-                      : from.object->pointer && !is_scalar(&m->program->types[from.object->type]) &&
-                            m->program->types[from.object->type].members.count == 0;
+  bool is_bytes = from.object->pointer && !is_scalar(&m->program->types[from.object->type]) &&
+                  m->program->types[from.object->type].members.count == 0;
   for (uint64_t done = 0; done < size; done++) {
     uint64_t byte = goes_down ? size - 1 - done : done;
     struct spot source = {from.object, from.bit + byte * 8};
+    if (is_output(source))
+      load_byte(m, source);
     if (from.object->kind != OBJECT_LOCAL && known_bits(m, source, 8) < 8)
       fill_as_declared(m, source, 8, true);
     if (is_bytes)

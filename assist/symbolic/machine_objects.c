@@ -6,13 +6,10 @@ enum { HEADROOM = 256 };
 
 struct object *object_new(struct machine *m, enum object_kind kind, uint32_t type, uint64_t size) {
   struct object *object = g_new(struct object, 1);
-  *object = (struct object){kind,
-                            m->objects->len + 1,
-                            type,
-                            NONE,
-                            NONE,
-                            MIN(size, mask_of(m->offset_width - 1)),
-                            .root.index = NONE,
+  *object = (struct object){kind,           m->objects->len + 1,
+                            type,           NONE,
+                            NONE,           MIN(size, mask_of(m->offset_width - 1)),
+
                             .in_test = NONE};
   g_ptr_array_add(m->objects, object);
   m->has_failed |= object->number >= mask_of(m->pointer_width - m->offset_width - 2);

@@ -17,16 +17,29 @@ static struct operand operand_at(struct frame *frame, const struct program_state
   return (struct operand){is_scalar(type) ? value_of(frame, expression) : NULL, type};
 }
 
+/* Where two objects lie differs from build to build, so one of them has to be null. A narrower
+   integer could too well be taken for an address. */
+static void avoid_ordering_objects(struct machine *m, formula left, formula right) {
+  const struct object *a = object_at(m, left), *b = object_at(m, right);
+  if (a && b && a != b)
+    need(m, f_or(m->pool, f_with(m->pool, F_EQUAL, left, 0), f_with(m->pool, F_EQUAL, right, 0)));
+}
+
 static void read_operands(struct frame *frame, const struct program_statement *s,
                           struct operand operands[3]) {
   for (uint32_t o = 0; o < MIN(s->operands.count, 3); o++)
     operands[o] = operand_at(frame, s, o);
-  if (s->operands.count != 2 || operands[0].type->kind != TYPE_KIND_POINTER)
+  if (s->operands.count != 2 || !operands[0].value || !operands[1].value)
     return;
   if (s->operation == OPERATOR_POINTER_ADD)
     operands[0].value = without_null(frame->m, operands[0].value);
-  else if (operands[1].type->kind == TYPE_KIND_POINTER)
+  else if (operands[0].type->kind == TYPE_KIND_POINTER &&
+           operands[1].type->kind == TYPE_KIND_POINTER)
     relate_pointers(frame->m, s->operation, operands[0].value, operands[1].value);
+  if (s->operation >= OPERATOR_LT && s->operation <= OPERATOR_GE &&
+      operands[0].value->width == 64 && operands[0].type->kind != TYPE_KIND_FLOAT &&
+      frame->m->pointer_width == 64)
+    avoid_ordering_objects(frame->m, operands[0].value, operands[1].value);
 }
 
 /* GCC defines a left shift of a signed value, but C and UBSan do not if it reaches the sign. */
@@ -158,6 +171,7 @@ static uint32_t run_statement(struct frame *frame, uint32_t statement) {
   struct machine *m = frame->m;
   const struct program_statement *s = &m->program->statements[statement];
   m->statement = statement;
+  m->site = frame->is_own ? statement : m->site;
   switch (s->kind) {
   case STATEMENT_ASSIGN:
     if (s->result != NONE)

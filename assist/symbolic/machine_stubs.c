@@ -1,7 +1,7 @@
 /* Stubs and callbacks, whose results and outputs are inputs. */
 #include "assist/symbolic/machine.h"
 
-enum { MOST_CALLS = 256, LARGEST_OUTPUT = 64 };
+enum { MOST_CALLS = 256, LARGEST_OUTPUT = 64, LONGEST_BUFFER = 1024 };
 
 bool is_stub(const struct machine *m, uint32_t symbol) {
   const struct program_symbol *s = &m->program->symbols[symbol];
@@ -22,13 +22,15 @@ struct input_place next_result(struct machine *m, const struct object *callee) {
                               .occurrence = count, .type = m->program->types[callee->type].target};
 }
 
-/* A small object is written whole. Of a buffer, the stub writes what the code reads unset. */
-static void write_output(struct machine *m, formula address, uint32_t type,
-                         struct input_place output) {
+/* A small local is written whole. Of a larger one, the stub writes what the code reads unset. */
+static void write_local(struct machine *m, formula address, uint32_t type,
+                        struct input_place output) {
   const struct program_type *types = m->program->types;
   uint64_t size = types[type].size <= LARGEST_OUTPUT ? types[type].size : 0;
   struct spot start = spot_at(m, without_null(m, address), size);
-  for (uint64_t bit = 0; start.object && bit < size * 8; bit++) {
+  if (!start.object)
+    return;
+  for (uint64_t bit = 0; bit < size * 8; bit++) {
     struct input_place place = output;
     place.bit = bit;
     if (find_scalar(m->program, type, &place) && place.bit == bit &&
@@ -36,14 +38,57 @@ static void write_output(struct machine *m, formula address, uint32_t type,
       store(m, (struct spot){start.object, start.bit + bit}, take_input(m, place));
   }
   output.bit = start.bit;
-  if (start.object)
-    start.object->root = output;
+  start.object->output = output;
+  start.object->output_end = UINT64_MAX;
+}
+
+/* As `read` does, whatever the buffer held. */
+static void write_buffer(struct machine *m, formula address, uint64_t size,
+                         struct input_place output) {
+  struct spot start = spot_at(m, without_null(m, address), 0);
+  if (!start.object)
+    return;
+  forget_bytes(m, start, size);
+  output.bit = start.bit;
+  start.object->output = output;
+  start.object->output_end = start.bit + size * 8;
+}
+
+/* Returns the length of a buffer of bytes, if the next argument looks like one; else 0. */
+static uint64_t buffer_length(const struct machine *m, const struct object *object, uint32_t target,
+                              const struct operand *next) {
+  const struct program_type *types = m->program->types;
+  uint32_t element = object->type;
+  while (element != NONE && types[element].kind == TYPE_KIND_ARRAY)
+    element = types[element].target;
+  if (!next->value || next->type->kind != TYPE_KIND_INTEGER || stride_of(&types[target]) > 1 ||
+      (element != NONE && stride_of(&types[element]) > 1))
+    return 0;
+  uint64_t length = f_evaluate(m->pool, next->value);
+  return length > 1 && length <= LONGEST_BUFFER ? length : 0;
+}
+
+/* The arguments go on to one without a value. */
+static void write_output(struct machine *m, const struct program_type *pointer,
+                         const struct operand *argument, struct input_place output) {
+  const struct object *object = argument->value ? object_at(m, argument->value) : NULL;
+  if (pointer->kind != TYPE_KIND_POINTER || m->program->types[pointer->target].is_const ||
+      !object || object->is_freed || object->is_read_only || object->kind == OBJECT_FUNCTION)
+    return;
+  uint64_t length = buffer_length(m, object, pointer->target, argument + 1);
+  if (length > 0)
+    write_buffer(m, argument->value, length, output);
+  else if (object->kind == OBJECT_LOCAL)
+    write_local(m, argument->value, pointer->target, output);
 }
 
 formula call_external(struct machine *m, const struct object *callee,
                       const struct operand *arguments, uint32_t count) {
   const struct program_type *types = m->program->types;
   if (callee->symbol != NONE && m->program->symbols[callee->symbol].never_returns) {
+    m->has_left = !m->has_failed && is_stub(m, callee->symbol) &&
+                  !is_failure_name(plain_name(m->program, callee->symbol)) &&
+                  m->path->sequence.calls == 1;
     m->has_failed = true;
     return NULL;
   }
@@ -55,12 +100,9 @@ formula call_external(struct machine *m, const struct object *callee,
     const struct program_type *pointer =
         a < parameters.count ? &types[m->program->members[parameters.first + a].type]
                              : arguments[a].type;
-    const struct object *object = arguments[a].value ? object_at(m, arguments[a].value) : NULL;
-    if (pointer->kind == TYPE_KIND_POINTER && object && object->kind == OBJECT_LOCAL &&
-        !object->is_freed && !types[pointer->target].is_const)
-      write_output(
-          m, arguments[a].value, pointer->target,
-          (struct input_place){ROOT_OUTPUT, number_of(m, callee), a, result.occurrence, .bit = 0});
+    write_output(
+        m, pointer, &arguments[a],
+        (struct input_place){ROOT_OUTPUT, number_of(m, callee), a, result.occurrence, .bit = 0});
   }
   if (!is_modelled(&types[result.type]))
     return NULL;

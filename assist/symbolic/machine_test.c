@@ -39,7 +39,7 @@ static struct object *target_of(struct machine *m, struct input *pointer, int64_
 
 static void add_setting(struct machine *m, struct test_case *test, struct input *input) {
   const struct program_type *type = &m->program->types[input->place.type];
-  struct test_call *call = &g_array_index(test->calls, struct test_call, input->call);
+  struct test_call *call = call_at(test, input->call);
   uint64_t bits = input->is_pointer ? 0 : input->variable->value & (type->is_bool ? 1 : UINT64_MAX);
   struct setting setting = {input->place, VALUE_BITS, 0,
                             type->is_signed ? (uint64_t)signed_value(bits, input->width) : bits};
@@ -70,7 +70,7 @@ struct test_case *test_of_run(struct machine *m) {
   struct sequence sequence = m->path->sequence;
   for (uint32_t c = 0; c < sequence.calls; c++)
     test_case_add_call(test);
-  g_array_index(test->calls, struct test_call, sequence.repeated).repeats = sequence.repeats;
+  call_at(test, sequence.repeated)->repeats = sequence.repeats;
   for (guint i = 0; i < m->taken->len; i++) {
     int64_t offset;
     struct object *object =

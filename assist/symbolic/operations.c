@@ -212,11 +212,7 @@ static struct outcome divided(struct formulas *pool, enum formula_kind kind, for
     undefined = f_or(pool, undefined,
                      f_and(pool, f_with(pool, F_EQUAL, a, sign_of(a->width)),
                            f_with(pool, F_EQUAL, b, UINT64_MAX)));
-  formula value = f_binary(pool, kind + is_signed, a, b);
-  /* This changes no value, but the solver would take very long to see it. */
-  if (kind == F_REMAINDER && is_signed && b->kind != F_CONSTANT)
-    value = f_select(pool, is_negative(pool, a), value, magnitude(pool, value));
-  return (struct outcome){value, undefined, false};
+  return (struct outcome){f_binary(pool, kind + is_signed, a, b), undefined, false};
 }
 
 /* How many bits a signed value needs at most. Most sums and products of narrow types cannot
@@ -368,8 +364,8 @@ struct outcome operate_built_in(struct formulas *pool, const struct program *pro
     return exactly(x);
   if (is_alike && (is_one_of(name, "fabs") || strcmp(name + strspn(name, "l"), "abs") == 0))
     return operate(pool, program, OPERATOR_ABS, result, operands);
-  if (is_alike && is_one_of(name, "bswap"))
-    return exactly(swap_bytes(pool, x));
+  if (is_one_of(name, "bswap") && is_modelled(result) && x->width >= width)
+    return exactly(swap_bytes(pool, f_resize(pool, x, width, false)));
   if (is_one_of(name, "clz") || is_one_of(name, "ctz") || is_one_of(name, "popcount"))
     return count_bits(pool, name, x, width);
   if (is_one_of(name, "isnan") && operands[0].type->kind == TYPE_KIND_FLOAT)

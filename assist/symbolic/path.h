@@ -17,6 +17,7 @@ struct choice {
   formula subject; /* the index of a switch; else what is true on way 1 */
   formula held;    /* what was true here, or just `true` if earlier choices said so already */
   uint32_t statement, way;
+  uint32_t site;       /* the statement of the function itself that it lies in or under */
   uint32_t edge_count; /* how many the run had taken */
 };
 

@@ -24,6 +24,7 @@ struct progress *progress_new(const struct search_request *request) {
                                 g_new0(bool, count),
                                 count,
                                 0,
+                                0,
                                 g_new0(uint8_t, count),
                                 g_ptr_array_new_with_free_func(free_path),
                                 g_hash_table_new(NULL, NULL),
@@ -170,6 +171,18 @@ bool is_wanted(const struct progress *progress, uint32_t obligation) {
   return !progress->covered[obligation] && progress->misses[obligation] < MOST_MISSES;
 }
 
+static void count_open(struct progress *progress) {
+  progress->open_count = 0;
+  for (uint32_t o = 0; o < progress->request->obligation_count; o++)
+    progress->open_count += is_wanted(progress, o);
+}
+
+void progress_prove(struct progress *progress) {
+  if (progress->request->prove)
+    progress->request->prove(progress->covered, progress->request->data);
+  count_open(progress);
+}
+
 /* Returns whether the run is worth trying. `vectors` gets, by decision, those that are new. */
 static bool predict(struct progress *progress, const struct trace *trace, const bool *is_taken,
                     const bool *is_met, bool *expected, GPtrArray *vectors) {
@@ -227,15 +240,15 @@ uint64_t progress_offer(struct progress *progress, const struct trace *trace) {
   for (uint32_t e = 0; e < function->edge_count; e++)
     progress->was_offered[e] |= is_taken[e];
   bool is_as_expected = has_run;
-  progress->open_count = 0;
   for (uint32_t o = 0; o < request->obligation_count; o++) {
     if (expected[o] && !progress->covered[o])
       progress->misses[o]++;
     is_as_expected &= !expected[o] || progress->covered[o];
-    progress->open_count += is_wanted(progress, o);
   }
+  count_open(progress);
   /* After a surprise the same vectors get more chances, but not without end. */
-  bool keeps_vectors = is_as_expected || (has_run && progress->candidates % 4 == 0);
+  progress->surprises = is_as_expected ? 0 : progress->surprises + 1;
+  bool keeps_vectors = progress->surprises % MOST_MISSES == 0;
   for (guint d = 0; keeps_vectors && d < vectors->len; d++)
     for (GPtrArray *added = vectors->pdata[d]; added && added->len > 0;)
       g_ptr_array_add(progress->vectors[d], g_ptr_array_steal_index_fast(added, 0));

@@ -57,8 +57,10 @@ static uint64_t side_of_comparison(struct propagation *p, formula f, int side, b
     return bits & 1 && p->attempt % 2 ? other + 1 + step_size(p) : other ^ (bits & -bits);
   }
   uint64_t step = step_size(p) + wanted;
-  if (wanted == side)
-    return other + step;
+  if (wanted == side) {
+    uint64_t bits = possible_bits(f->operands[side], 0), unit = MAX(bits & -bits, 1);
+    return (other + step + unit - 1) & -unit;
+  }
   int64_t bound = f->kind == F_LESS ? (int64_t)MIN(other, INT64_MAX)
                                     : signed_value(other, f->operands[0]->width);
   bool prefers_small = bound > 64 ? p->attempt % 3 != 2 : bound > 0 && (uint64_t)bound < step;

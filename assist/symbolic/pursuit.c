@@ -15,9 +15,9 @@ struct pursuit {
   struct searcher *searcher;
   struct guide guide;
   GRand *random;
-  uint32_t next, tries; /* an obligation, and how many runs each gets in this round */
-  GHashTable *sights;   /* the set of the ways, with their counts, that were met for that aim */
-  GHashTable *changes;  /* a branch and a way -> how often that was tried for the aim in hand */
+  uint32_t next, tries;  /* an obligation, and how many runs each gets in this round */
+  struct path **closest; /* by obligation: where its last climb ended, or NULL */
+  GHashTable *changes;   /* a branch and a way -> how often that was tried for the aim in hand */
 };
 
 /* How close a path came. */
@@ -32,21 +32,25 @@ struct approach {
 struct pursuit *pursuit_new(struct searcher *searcher) {
   const struct program *program = searcher->request->subject.program;
   struct pursuit *pursuit = g_new(struct pursuit, 1);
-  *pursuit = (struct pursuit){searcher,
-                              {program, exits_new(program), searcher->inverter.random,
-                               .is_known_edge = searcher->progress->was_offered},
-                              searcher->inverter.random,
-                              0,
-                              FIRST_TRIES,
-                              g_hash_table_new(NULL, NULL),
-                              g_hash_table_new(NULL, NULL)};
+  *pursuit =
+      (struct pursuit){searcher,
+                       {program, exits_new(program), searcher->inverter.random,
+                        searcher->progress->was_offered, .sights = g_hash_table_new(NULL, NULL)},
+                       searcher->inverter.random,
+                       0,
+                       FIRST_TRIES,
+                       g_new0(struct path *, searcher->request->obligation_count + 1UL),
+                       g_hash_table_new(NULL, NULL)};
   return pursuit;
 }
 
 void pursuit_free(struct pursuit *pursuit) {
+  for (uint32_t o = 0; o < pursuit->searcher->request->obligation_count; o++)
+    path_unref(pursuit->closest[o]);
+  g_free(pursuit->closest);
   exits_free(pursuit->guide.exits);
   g_hash_table_unref(pursuit->changes);
-  g_hash_table_unref(pursuit->sights);
+  g_hash_table_unref(pursuit->guide.sights);
   g_free(pursuit);
 }
 
@@ -100,9 +104,7 @@ static struct path *nearest_witness(const struct pursuit *pursuit, const struct 
   return nearest;
 }
 
-static void *key_of(const struct choice *choice) {
-  return GSIZE_TO_POINTER(mix(mix(choice->statement, choice->kind), choice->way));
-}
+static void *key_of(const struct choice *choice) { return GSIZE_TO_POINTER(key_of_way(choice)); }
 
 /* Counts one more try, and returns how many came before it. */
 static guint count_change(struct pursuit *pursuit, void *key) {
@@ -190,42 +192,41 @@ static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
   if (below(pursuit, approach->distance == 0 ? 3 : 8) == 0)
     return below(pursuit, 2) ? approach->first : below(pursuit, approach->pivot + 1);
   uint32_t picked = pick_earlier(pursuit, approach, wanted);
-  if (picked == NONE)
+  if (picked == NONE || way_count(pursuit->guide.program, choice_at(path, picked)) == 1)
     return 0;
   const struct choice *choice = choice_at(path, picked);
   uint32_t ways = way_count(pursuit->guide.program, choice);
   formula other =
       truth_of_way(inverter->inputs, choice, (choice->way + 1 + below(pursuit, ways - 1)) % ways);
   count_change(pursuit, key_of(choice));
-  return invert(inverter, path, picked, other, below(pursuit, 16) == 0) ? picked + 1 : NONE;
+  if (invert(inverter, path, picked, other, below(pursuit, 32) == 0))
+    return picked + 1;
+  return below(pursuit, 2) && invert(inverter, path, 0, other, false) ? picked + 1 : NONE;
 }
 
-/* Whether, on the last stretch before the pivot, it goes some way more often than any run before.
-   That is how getting further inside a callee shows. */
-static bool gets_further(struct pursuit *pursuit, const struct approach *approach) {
-  enum { COUNTERS = 256, MOST_COUNTED = 40 };
-  uint8_t counts[COUNTERS] = {0};
+static bool has_new_sight(struct pursuit *pursuit, const struct approach *approach) {
+  struct sight_counts counts = {0};
   bool is_new = false;
   for (uint32_t c = 0; c < approach->pivot; c++) {
-    const struct choice *choice = choice_at(approach->path, c);
-    size_t key = (size_t)key_of(choice);
-    if (is_open_choice(choice) && choice->kind != CHOICE_VALUE &&
-        counts[key % COUNTERS] < MOST_COUNTED)
-      is_new |= g_hash_table_add(pursuit->sights, GSIZE_TO_POINTER(key + ++counts[key % COUNTERS]));
+    void *sight = count_sight(&counts, choice_at(approach->path, c), true);
+    is_new |= sight && g_hash_table_add(pursuit->guide.sights, sight);
   }
-  pursuit->searcher->inputs->pool->work += approach->pivot;
+  pursuit->searcher->inputs->pool->work += 5 + approach->pivot;
   return is_new;
 }
 
 /* Returns whether a run arrived and ended. */
-static bool climb(struct pursuit *pursuit, const struct aim *aim, double end) {
+static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **closest,
+                  double end) {
   struct searcher *searcher = pursuit->searcher;
-  struct approach best = approach_of(pursuit, aim, path_ref(nearest_witness(pursuit, aim)));
+  struct approach best = approach_of(
+      pursuit, aim,
+      path_ref(*closest && below(pursuit, 3) == 0 ? *closest : nearest_witness(pursuit, aim)));
   bool has_arrived = false;
   g_hash_table_remove_all(pursuit->changes);
-  g_hash_table_remove_all(pursuit->sights);
+  g_hash_table_remove_all(pursuit->guide.sights);
   pursuit->guide.aim = aim;
-  gets_further(pursuit, &best);
+  has_new_sight(pursuit, &best);
   uint32_t refunds = (pursuit->tries - FIRST_TRIES) * 2;
   for (uint32_t left = pursuit->tries; left > 0 && !has_arrived && !searcher_is_over(searcher, end);
        left--) {
@@ -240,7 +241,7 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, double end) {
     has_arrived = next.distance == 0 && next.path->has_ended;
     if (next.distance < best.distance)
       left = pursuit->tries + 1;
-    bool is_further = next.distance <= best.distance && gets_further(pursuit, &next);
+    bool is_further = next.distance <= best.distance && has_new_sight(pursuit, &next);
     if (is_further && refunds > 0) {
       refunds--;
       left++;
@@ -252,7 +253,8 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, double end) {
     path_unref(is_taken ? best.path : next.path);
     best = is_taken ? next : best;
   }
-  path_unref(best.path);
+  path_unref(*closest);
+  *closest = best.path;
   return has_arrived;
 }
 
@@ -299,7 +301,7 @@ static void pursue_obligation(struct pursuit *pursuit, uint32_t index, double en
     if (!edges || edges->len == 0)
       return;
     struct aim aim = aim_new(function, g_steal_pointer(&edges));
-    bool has_arrived = climb(pursuit, &aim, end);
+    bool has_arrived = climb(pursuit, &aim, &pursuit->closest[index], end);
     aim_clear(&aim);
     if (!has_arrived)
       return;

@@ -7,7 +7,7 @@ enum { PROOF_EFFORT = 400000, SUGGESTION_EFFORT = 200000 };
 
 /* Contradictions mostly lie near the goal, so a query holds only so much of what comes before it.
    It holds less while the prover has spent more than its allowance, in the pool's work. */
-enum { FULL_SIZE = 500, FRUGAL_SIZE = 40, ALLOWANCE = 10000000, ALLOWANCE_PER_GOAL = 150000 };
+enum { FULL_SIZE = 500, FRUGAL_SIZE = 40, ALLOWANCE = 40000000, ALLOWANCE_PER_GOAL = 150000 };
 
 struct entry_reader {
   struct inputs_table *inputs;
@@ -181,11 +181,7 @@ static GPtrArray *core_of(struct prover *prover, formula goal, GPtrArray *premis
 
 static GPtrArray *minimal_core(struct prover *prover, formula goal) {
   g_autoptr(GPtrArray) premises = g_ptr_array_new();
-  uint64_t allowance =
-      ALLOWANCE + (uint64_t)ALLOWANCE_PER_GOAL * g_hash_table_size(prover->answers);
-  bool is_frugal = !prover->owns_inputs || prover->pool->work > allowance;
-  goal = with_facts(prover, f_abridge(prover->pool, goal, is_frugal ? FRUGAL_SIZE : FULL_SIZE),
-                    premises);
+  goal = with_facts(prover, goal, premises);
   /* The last solution often serves again. */
   for (guint p = 0; p < premises->len; p++)
     f_assign(prover->pool, premises->pdata[p], true);
@@ -203,10 +199,22 @@ static GPtrArray *minimal_core(struct prover *prover, formula goal) {
   return core;
 }
 
+/* A contradiction far from the goal is mostly one between comparisons of the same values. */
+static GPtrArray *core_of_abridged(struct prover *prover, formula goal) {
+  uint64_t allowance =
+      ALLOWANCE + (uint64_t)ALLOWANCE_PER_GOAL * g_hash_table_size(prover->answers);
+  bool is_frugal = !prover->owns_inputs || prover->pool->work > allowance;
+  formula near = f_abridge(prover->pool, goal, is_frugal ? FRUGAL_SIZE : FULL_SIZE, false);
+  GPtrArray *core = minimal_core(prover, near);
+  return core || near == goal || is_frugal
+             ? core
+             : minimal_core(prover, f_abridge(prover->pool, goal, 4 * FULL_SIZE, true));
+}
+
 bool refute(struct prover *prover, formula goal) {
   GPtrArray *core;
   if (!g_hash_table_lookup_extended(prover->answers, goal, NULL, (void **)&core)) {
-    core = minimal_core(prover, goal);
+    core = core_of_abridged(prover, goal);
     g_hash_table_insert(prover->answers, goal, core);
   }
   for (guint p = 0; core && p < core->len; p++)
@@ -232,7 +240,7 @@ static void assign_samples(struct prover *prover) {
 
 bool suggest_inputs(struct prover *prover, formula goal) {
   g_autoptr(GPtrArray) query = g_ptr_array_new();
-  goal = with_facts(prover, f_abridge(prover->pool, goal, 2 * FULL_SIZE), query);
+  goal = with_facts(prover, f_abridge(prover->pool, goal, 2 * FULL_SIZE, false), query);
   g_ptr_array_add(query, goal);
   g_ptr_array_add(query, f_not(prover->pool, prover->unfolding->doubt));
   if (solver_check(prover->inputs->solver, query, SUGGESTION_EFFORT, NULL) != SOLUTION_POSSIBLE)

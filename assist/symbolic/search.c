@@ -54,7 +54,7 @@ static void lengthen_sequences(struct searcher *searcher, struct turns *turns, d
 static void pursue_while_it_pays(struct searcher *searcher, struct pursuit *pursuit) {
   for (uint32_t before = UINT32_MAX; searcher->progress->open_count < before;) {
     before = searcher->progress->open_count;
-    pursue(pursuit, searcher_seconds(searcher) + searcher->request->seconds * 0.04);
+    pursue(pursuit, searcher_seconds(searcher) + searcher->request->seconds * 0.03);
   }
 }
 
@@ -63,6 +63,7 @@ static void search_directed(struct searcher *searcher, struct turns *turns) {
   struct pursuit *pursuit = pursuit_new(searcher);
   turns_take(turns, LEVEL_AFTER_2, EARLY_TURNS, after_share(searcher, 0.03));
   pursue_while_it_pays(searcher, pursuit);
+  progress_prove(searcher->progress);
   follow_suggestions(searcher, turns, after_share(searcher, 0.1));
   lengthen_sequences(searcher, turns,
                      after_share(searcher, searcher->has_own_static_state ? 0.4 : 0.1));
@@ -80,6 +81,7 @@ struct unsupported search_tests(const struct search_request *request) {
   if (request->order == SEARCH_DIRECTED) {
     search_directed(&searcher, turns);
   } else {
+    progress_prove(searcher.progress);
     turns_take(turns, LEVEL_ANY, UINT32_MAX, after_share(&searcher, 0.5));
     lengthen_sequences(&searcher, turns, DBL_MAX);
     turns_take(turns, LEVEL_ANY, UINT32_MAX, DBL_MAX);

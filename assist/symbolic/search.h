@@ -21,7 +21,7 @@ typedef bool candidate_runner(const struct candidate *candidate, bool *covered, 
 
 struct search_request {
   struct subject subject;
-  const struct obligation *obligations; /* open, and not proved infeasible */
+  const struct obligation *obligations; /* open */
   uint32_t obligation_count;
 
   const bool *is_stubbed; /* by symbol; NULL: what is neither defined, built in nor the system's */
@@ -36,6 +36,9 @@ struct search_request {
   double seconds, *spent;
 
   candidate_runner *run;
+  /* Called once, when the easy obligations are covered, to mark those that need no test; or NULL.
+   */
+  void (*prove)(bool *is_decided, void *data);
   void *data;
 };
 

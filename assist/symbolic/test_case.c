@@ -64,3 +64,39 @@ uint32_t root_type(const struct program *program, const struct test_case *test,
     return place->type;
   }
 }
+
+static bool mark_used_objects(const struct test_case *test, bool *is_used) {
+  bool has_grown = false;
+  for (unsigned c = 0; c < test->calls->len; c++)
+    for (unsigned s = 0; s < call_at(test, c)->settings->len; s++) {
+      const struct setting *setting = &g_array_index(call_at(test, c)->settings, struct setting, s);
+      if (setting->kind == VALUE_OBJECT && !is_used[setting->object] &&
+          (setting->place.root != ROOT_OBJECT || is_used[setting->place.index]))
+        has_grown = is_used[setting->object] = true;
+    }
+  return has_grown;
+}
+
+void drop_unused_objects(struct test_case *test) {
+  g_autofree bool *is_used = g_new0(bool, test->objects->len + 1UL);
+  g_autofree uint32_t *numbers = g_new0(uint32_t, test->objects->len + 1UL);
+  while (mark_used_objects(test, is_used))
+    continue;
+  for (unsigned o = 0; o < test->objects->len; o++)
+    numbers[o + 1] = numbers[o] + is_used[o];
+  for (unsigned o = test->objects->len; o-- > 0;)
+    if (!is_used[o])
+      g_array_remove_index(test->objects, o);
+  for (unsigned c = 0; c < test->calls->len; c++) {
+    GArray *settings = call_at(test, c)->settings;
+    for (unsigned s = settings->len; s-- > 0;) {
+      struct setting *setting = &g_array_index(settings, struct setting, s);
+      if (setting->kind == VALUE_OBJECT)
+        setting->object = numbers[setting->object];
+      if (setting->place.root == ROOT_OBJECT && !is_used[setting->place.index])
+        g_array_remove_index(settings, s);
+      else if (setting->place.root == ROOT_OBJECT)
+        setting->place.index = numbers[setting->place.index];
+    }
+  }
+}

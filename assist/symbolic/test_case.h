@@ -50,6 +50,21 @@ void test_case_free(struct test_case *test);
 /* Appends a call that is made once, and returns its empty settings. */
 GArray *test_case_add_call(struct test_case *test);
 
+/* Removes the objects that no input leads to, with their settings. */
+void drop_unused_objects(struct test_case *test);
+
+static inline struct test_call *call_at(const struct test_case *test, unsigned index) {
+  return &g_array_index(test->calls, struct test_call, index);
+}
+
+/* Whether a call of this function, which does not return, means that the code went wrong. */
+static inline bool is_failure_name(const char *name) {
+  return g_str_equal(name, "abort") || g_str_has_prefix(name, "__assert");
+}
+
+/* Whether a stub gives it. */
+static inline bool is_answer(const struct input_place *place) { return place->root >= ROOT_RESULT; }
+
 /* Stubs are numbered by their symbols, and callbacks after those by their function types. */
 static inline uint32_t callback_number(const struct program *program, uint32_t type) {
   return (uint32_t)program->symbols_count + type;

@@ -4,7 +4,7 @@
 #include "assist/symbolic/loops.h"
 #include "assist/symbolic/operations.h"
 
-enum { DEEPEST_CALL = 4, MOST_CALLEE_STATEMENTS = 3000, MOST_STATEMENTS = 20000 };
+enum { DEEPEST_CALL = 4, MOST_CALLEE_STATEMENTS = 3000, TINY_CALLEE = 12, MOST_STATEMENTS = 20000 };
 
 /* One walk over some statements of one activation. */
 struct pass {
@@ -165,7 +165,9 @@ static bool run_callee(struct pass *pass, const struct program_statement *call) 
   if (function == NONE || program->symbols[symbol].is_weak || pass->depth == DEEPEST_CALL)
     return false;
   const struct program_function *callee = &program->functions[function];
-  if (unfolding->callee_statements + callee->statements.count > MOST_CALLEE_STATEMENTS ||
+  bool is_tiny = callee->statements.count <= TINY_CALLEE && pass->depth == 0;
+  if ((unfolding->callee_statements + callee->statements.count > MOST_CALLEE_STATEMENTS &&
+       !is_tiny) ||
       !fits_parameters(program, call, callee))
     return false;
   struct loops loops = loops_find(program, callee->statements.first, false);

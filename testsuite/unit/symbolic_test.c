@@ -137,12 +137,15 @@ static void test_what_is_not_modelled_can_happen(void) {
             "int look(unsigned i) { return i < 3 && table[i] == 3; }\n"
             "int ranged(struct limits *l) { return l->low > 3 && mode; }\n"
             "int polled(void) { return port > 9 ? 1 : 7; }\n"
+            "int dwarfs(double x) { return x < 1 && x > -1 && 1e300 + x > 0; }\n"
+            "int cancels(double x) { return x < 0 && 1e300 + x > 0; }\n"
             "int main(void) { return 0; }\n");
-  const char *const open[] = {"twice", "alias", "called", "wraps",
-                              "state", "nan_",  "again",  "ranged"};
+  const char *const open[] = {"twice", "alias", "called", "wraps",  "state",
+                              "nan_",  "again", "ranged", "cancels"};
   for (size_t f = 0; f < G_N_ELEMENTS(open); f++)
     check_proofs(built, open[f], CRITERION_CONDITION, NULL, 0, "");
   check_proofs(built, "narrow", CRITERION_CONDITION, NULL, 1, "`x > 2`");
+  check_proofs(built, "dwarfs", CRITERION_CONDITION, NULL, 1, "`1e300 + x > 0`");
   check_proofs(built, "look", CRITERION_CONDITION, NULL, 1, "`i < 3`");
   check_proofs(built, "ranged", CRITERION_CONDITION, "l->low in -2..3", 3,
                "assuming `l->low in -2..3`");
@@ -280,7 +283,7 @@ static void examine(struct build built, struct replay *replay, struct counts *co
   replay->count = list->len;
   replay->expected = g_new0(bool, list->len);
   search_tests(&(struct search_request){subject, obligations, list->len, .seconds = 0.1,
-                                        .spent = &(double){0}, .run = add_call, replay});
+                                        .spent = &(double){0}, .run = add_call, .data = replay});
   for (guint o = 0; o < list->len; o++) {
     bool is_reachable = obligations[o].kind == OBLIGATION_UNIQUE_CAUSE &&
                         obligations[o].status == OBLIGATION_COVERED;

@@ -12,7 +12,8 @@ enum { GEN_MAX_BLOCKS = 250000 };
 
 enum gen_action {
   GEN_STEP_BEGIN,  /* bits: the byte that fills memory which is not initialised; argument: whether
-                      the candidate needs a process that no other has run in */
+                      the candidate needs a process that no other has run in; index: enum gen_layout
+                    */
   GEN_STEP_HITS,   /* the `bits` bytes of hits from `index` are wanted */
   GEN_STEP_OBJECT, /* bits: the size of the next object */
   GEN_STEP_MAP,    /* index: an address; bits: a size */
@@ -22,6 +23,9 @@ enum gen_action {
   GEN_STEP_SET,
   GEN_STEP_END /* bits: whether more of the batch follows */
 };
+
+/* How the objects' addresses are ordered. */
+enum gen_layout { GEN_ANY_ORDER, GEN_ASCENDING, GEN_DESCENDING };
 
 enum gen_base { GEN_BASE_NONE, GEN_BASE_OBJECT, GEN_BASE_SYMBOL, GEN_BASE_FIXED, GEN_BASE_STUB };
 

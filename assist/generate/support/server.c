@@ -1,5 +1,8 @@
 /* Runs candidates against a unit, which is built with the plugin and sanitizers. On the host it
    reads batches of them from stdin; firmware has one batch linked in. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#endif
 #include "platform.h"
 #include "protocol.h"
 
@@ -24,7 +27,7 @@ void gen_call(unsigned function, void **objects);
 
 /* Each platform has these. */
 static void emit(struct gen_record record);
-static void *allocate(unsigned long size);
+static void allocate_objects(enum gen_layout layout);
 static int is_live(const void *address);
 static void note_block(void *code, const char *frame);
 __attribute__((noreturn)) static void finish(enum gen_ending ending, unsigned line);
@@ -122,11 +125,6 @@ static void take(const struct gen_step *step) {
     gen_fill_bytes(GEN_HITS + step->index, (unsigned long)step->bits, 0);
     hit_ranges[hit_range_count++] = step;
   }
-  if (step->action == GEN_STEP_OBJECT) {
-    sizes[object_count] = (unsigned long)step->bits;
-    objects[object_count] = allocate(sizes[object_count]);
-    object_count++;
-  }
 #ifndef GEN_OUTPUT
   if (step->action == GEN_STEP_MAP) {
     gen_map(step->index, step->bits);
@@ -154,6 +152,10 @@ __attribute__((noreturn, noinline)) static void run(const struct gen_step *steps
   if (__builtin_setjmp(way_out))
     report(GEN_LEFT);
   is_running = 1;
+  for (const struct gen_step *step = steps; step->action != GEN_STEP_CALL; step++)
+    if (step->action == GEN_STEP_OBJECT)
+      sizes[object_count++] = (unsigned long)step->bits;
+  allocate_objects((enum gen_layout)steps->index);
   for (const struct gen_step *step = steps; step->action != GEN_STEP_END; step++)
     take(step);
   report(GEN_RETURNED);

@@ -33,6 +33,13 @@ static void *allocate(unsigned long size) {
   return object;
 }
 
+static void allocate_objects(enum gen_layout layout) {
+  for (unsigned n = 0; n < object_count; n++) {
+    unsigned o = layout == GEN_DESCENDING ? object_count - 1 - n : n;
+    objects[o] = allocate(sizes[o]);
+  }
+}
+
 static int is_live(const void *address) { return address != 0; }
 
 static void note_block(void *code, const char *frame) { (void)code, (void)frame; }

@@ -2,6 +2,7 @@
    After each it puts the program's data back and frees what was allocated, which costs a fiftieth
    of a fork. It learns which pages to put back from the first write to each. */
 #include <errno.h>
+#include <link.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <signal.h>
@@ -30,6 +31,7 @@ enum {
 const char *__asan_get_report_description(void);
 void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
 void *__asan_region_is_poisoned(const void *start, size_t size);
+void __asan_poison_memory_region(const volatile void *start, size_t size);
 void __asan_unpoison_memory_region(const volatile void *start, size_t size);
 int __sanitizer_get_ownership(const volatile void *block);
 int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *, size_t),
@@ -46,8 +48,8 @@ static struct {
 
 /* What outlives a candidate. */
 static struct {
-  char *data, *copy;
-  size_t page_size, data_size;
+  char *data, *copy, *thread_data, *thread_copy;
+  size_t page_size, data_size, thread_size;
   unsigned page_count, allocation_count;
   void *last_block;
   const char *stack_top, *stack_bottom;
@@ -68,7 +70,27 @@ static void emit(struct gen_record record) {
     shared->records[shared->record_count++] = record;
 }
 
-static void *allocate(unsigned long size) { return gen_new(size); }
+static int compare_addresses(const void *left, const void *right) {
+  uintptr_t a = (uintptr_t) * (void *const *)left, b = (uintptr_t) * (void *const *)right;
+  return (a > b) - (a < b);
+}
+
+/* To be put in order, the blocks all get the largest size, and what is too much is poisoned. */
+static void allocate_objects(enum gen_layout layout) {
+  unsigned long largest = 0;
+  void *blocks_in_order[GEN_MAX_OBJECTS];
+  for (unsigned o = 0; o < object_count && layout != GEN_ANY_ORDER; o++)
+    largest = sizes[o] > largest ? sizes[o] : largest;
+  for (unsigned o = 0; o < object_count; o++)
+    objects[o] = blocks_in_order[o] = gen_new(largest ? largest : sizes[o]);
+  if (!largest)
+    return;
+  qsort(blocks_in_order, object_count, sizeof *blocks_in_order, compare_addresses);
+  for (unsigned o = 0; o < object_count; o++) {
+    objects[o] = blocks_in_order[layout == GEN_ASCENDING ? o : object_count - 1 - o];
+    __asan_poison_memory_region((char *)objects[o] + sizes[o], largest - sizes[o]);
+  }
+}
 
 static int is_live(const void *address) { return !__asan_region_is_poisoned(address, 1); }
 
@@ -205,7 +227,25 @@ static int save_page(const char *address) {
   return mprotect(worker->data + page, worker->page_size, PROT_READ | PROT_WRITE) == 0;
 }
 
+static void copy_bytes(volatile char *to, const char *from, size_t size) {
+  while (size-- > 0)
+    to[size] = from[size];
+}
+
+/* The program itself is the first object. */
+static int save_thread_data(struct dl_phdr_info *object, size_t size, void *unused) {
+  (void)size, (void)unused;
+  for (unsigned h = 0; h < object->dlpi_phnum; h++)
+    if (object->dlpi_phdr[h].p_type == PT_TLS)
+      worker->thread_size = object->dlpi_phdr[h].p_memsz;
+  worker->thread_data = object->dlpi_tls_data;
+  worker->thread_copy = map(worker->thread_size + 1, MAP_PRIVATE);
+  copy_bytes(worker->thread_copy, worker->thread_data, worker->thread_size);
+  return 1;
+}
+
 static void restore(void) {
+  copy_bytes(worker->thread_data, worker->thread_copy, worker->thread_size);
   for (unsigned p = 0; p < worker->page_count; p++)
     copy_page(worker->data + worker->pages[p], worker->copy + worker->pages[p]);
   for (unsigned a = 0; a < worker->allocation_count; a++)
@@ -215,7 +255,8 @@ static void restore(void) {
   __asan_unpoison_memory_region(bottom, (size_t)(worker->stack_top - bottom));
   worker->stack_bottom = worker->stack_top;
   worker->last_block = NULL;
-  worker->cost = worker->allocation_count = 0;
+  worker->allocation_count = 0;
+  worker->cost = worker->thread_size;
   errno = 0;
 }
 
@@ -274,6 +315,7 @@ static void prepare_worker(const char *stack_top) {
   worker->data = __data_start - (uintptr_t)__data_start % worker->page_size;
   worker->data_size = (size_t)(_end - worker->data);
   worker->copy = map(worker->data_size, MAP_PRIVATE);
+  dl_iterate_phdr(save_thread_data, NULL);
   worker->stack_top = worker->stack_bottom = stack_top;
   sigaltstack(&(stack_t){.ss_sp = worker->signal_stack, .ss_size = SIGNAL_STACK}, NULL);
   for (size_t s = 0; s < sizeof signals / sizeof *signals; s++)

@@ -1,0 +1,49 @@
+#!/bin/bash
+# Generated tests build the data that the code needs, and no candidate leaves anything for the next.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+for level in -O0 -O2; do
+  enter "structures$level"
+  cp "$ROOT/testsuite/data/generate/structures.c" .
+  covcc $level -c structures.c
+  assert_status 0 structcov generate -o suite --criterion=mcdc --budget=4
+  assert_contains "$STDOUT" 'In all: 24 open, 24 covered'
+  assert_equal "" "$STDERR"
+  make -s -C suite check >log
+  structcov report --format=json -o report.json suite
+  assert_figures report.json "" mcdc=24/24
+  assert_contains "$(<suite/tests.csv)" 'input,malloc() call 1,0'
+done
+
+# Only what an earlier candidate left, or where the objects lie, could reach a return of 1.
+enter leftovers
+cat >state.c <<'C'
+static long large[20000];
+int counts(void) { static int calls; if (++calls > 9000) return 1; return 0; }
+int threads(void) { static _Thread_local int calls; if (++calls > 9000) return 1; return 0; }
+int far(void) { static char page[9000]; if (++*(short *)&page[8998] > 9000) return 1; return large[0]; }
+int orders(char *a, char *b) { if ((long)a - (long)b > 4096 && b) return 1; return 0; }
+C
+covcc -c state.c
+assert_status 0 structcov generate -o suite --criterion=exit --no-solver --budget=2
+assert_lacks "$STDOUT" dropped
+make -s -C suite check >log
+structcov report --format=json -o report.json suite
+for name in counts threads far orders; do
+  assert_figures report.json "$name" exit=1/2
+done
+
+enter interrupted
+mkdir temporary
+covcc -c ../leftovers/state.c
+TMPDIR=$PWD/temporary "$STRUCTCOV" generate -o suite --budget=600 &
+until compgen -G 'temporary/*/units/state/harness' >/dev/null; do sleep 0.05; done
+kill $!
+wait $! || true
+for ((tries = 0; tries < 200; tries++)); do
+  [[ $(ls -A temporary) ]] || break
+  sleep 0.05
+done
+assert_equal "" "$(ls -A temporary)"
+assert_no_file suite
