@@ -8,6 +8,7 @@
 #include "report/named_file.h"
 #include "report/options.h"
 #include "report/output.h"
+#include "report/shell_word.h"
 
 static const struct usage usage = {
     .command = "explain",
@@ -61,8 +62,30 @@ static enum criterion default_for_view(const struct project *project, enum view 
                                                                    : CRITERION_EDGE;
 }
 
-static bool explain_target(GString *output, const struct project *project, const char *target,
+/* The command has to find the same build and the same project file as this one did. */
+static void suggest_justifying(GString *output, const char *gap, char *const *paths) {
+  g_string_append_printf(output,
+                         "If no test can close a gap, name it by its FILE:LINE:COLUMN or, as the "
+                         "first here:\n  structcov justify %s",
+                         gap);
+  for (; *paths; paths++) {
+    g_string_append(output, **paths == '-' ? " ./" : " ");
+    append_shell_word(output, *paths);
+  }
+  for (const GOptionEntry *option = project_options; option->long_name; option++) {
+    char *single[] = {*(char **)option->arg_data, NULL};
+    char **values = option->arg == G_OPTION_ARG_FILENAME ? single : *(GStrv *)option->arg_data;
+    for (; values && *values; values++) {
+      g_string_append_printf(output, " --%s=", option->long_name);
+      append_shell_word(output, *values);
+    }
+  }
+  g_string_append(output, " --category=... --reason=...\n");
+}
+
+static bool explain_target(GString *output, const struct project *project, char *const *operands,
                            enum view view, enum criterion criterion, GError **error) {
+  const char *target = operands[0];
   if (criterion == CRITERION_COUNT || view == VIEW_DEF_USE)
     criterion = default_for_view(project, view);
   struct focus focus = {.criterion = criterion};
@@ -89,10 +112,7 @@ static bool explain_target(GString *output, const struct project *project, const
       return false;
   }
   if (first_gap->len > 0)
-    g_string_append_printf(output,
-                           "If no test can close a gap, name it by its FILE:LINE:COLUMN or, as the "
-                           "first here:\n  structcov justify %s --category=... --reason=...\n",
-                           first_gap->str);
+    suggest_justifying(output, first_gap->str, operands + 1);
   if (!has_gaps)
     g_string_append_printf(output, "%s: %s\n", target, in_focus ? "no gaps" : "no obligations");
   return true;
@@ -128,7 +148,7 @@ int command_explain(int argc, char **argv) {
     return print_error(error);
   print_caveats(project);
   g_autoptr(GString) output = g_string_new(NULL);
-  if (!explain_target(output, project, operands[0], view, criterion, &error) ||
+  if (!explain_target(output, project, operands, view, criterion, &error) ||
       !output_write(NULL, output->str, output->len, &error))
     return print_error(error);
   return STATUS_SUCCESS;

@@ -8,13 +8,13 @@
 #include "assist/generate/test_text.h"
 #include "assist/program/compile.h"
 #include "report/justify/entries.h"
+#include "report/shell_word.h"
 #include "report/string_order.h"
 
 /* Appends a word so that neither make nor the shell reads anything into it. */
 static void append_word(GString *text, const char *word) {
-  bool is_plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_=+/.,:")];
-  g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
-  g_autoptr(GString) escaped = g_string_new(quoted);
+  g_autoptr(GString) escaped = g_string_new(NULL);
+  append_shell_word(escaped, word);
   g_string_replace(escaped, "$", "$$", 0);
   g_string_replace(escaped, "\n", "'\"$$NEWLINE\"'", 0);
   g_string_append_printf(text, " %s", escaped->str);

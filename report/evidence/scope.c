@@ -6,6 +6,7 @@
 #include "report/caveats.h"
 #include "report/gate/git.h"
 #include "report/gate/settings.h"
+#include "report/shell_word.h"
 
 static int compare_files(const void *left, const void *right) {
   return strcmp((*(const struct source_file *const *)left)->name,
@@ -77,12 +78,11 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
   g_free(checkout.top);
 }
 
-/* Quoted as for a shell, where a word needs it. */
 static void put_words(xmlTextWriter *xml, const char *name, string_list words) {
   g_autoptr(GString) text = g_string_new(NULL);
   for (; words && *words; words++) {
-    g_autofree char *word = strpbrk(*words, " \t\"'\\$") ? g_shell_quote(*words) : g_strdup(*words);
-    g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
+    g_string_append(text, text->len ? " " : "");
+    append_shell_word(text, *words);
   }
   xml_text(xml, name, text->len ? text->str : NULL);
 }

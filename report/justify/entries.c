@@ -103,7 +103,9 @@ bool justification_set(struct justification *entry, const char *key, const char 
       continue;
     g_free(FIELD(entry, f));
     FIELD(entry, f) = is_empty ? NULL : g_steal_pointer(&text);
-    return FIELD(entry, f) || !fields[f].is_required || fail(error, "the %s is empty", key);
+    if (is_empty && fields[f].is_required)
+      return fail(error, "the %s is empty", key);
+    return true;
   }
   return fail(error,
               "unknown key '%s'; the keys are criterion, category, reason, about, author, approver "
@@ -170,7 +172,9 @@ static bool read_entry(const struct ini_section *section, GPtrArray *entries, GE
       return fail_at(setting->origin, error);
   }
   entry->comments = g_strdup(comments->str);
-  return is_complete(entry, error) || fail_at(section->origin, error);
+  if (!is_complete(entry, error))
+    return fail_at(section->origin, error);
+  return true;
 }
 
 static bool read_file(const char *path, GPtrArray *entries, GString *heading, GError **error) {

@@ -5,6 +5,7 @@
 
 #include "report/gate/settings.h"
 #include "report/patterns.h"
+#include "report/shell_word.h"
 
 static uint32_t number(const char *digits) { return (uint32_t)g_ascii_strtoull(digits, NULL, 10); }
 
@@ -106,7 +107,5 @@ void append_target(GString *text, const struct source_function *source,
   g_autofree char *identity = obligation ? obligation_identity(obligation) : NULL;
   if (identity)
     g_string_append_printf(word, "@%s", identity);
-  g_autofree char *quoted = g_shell_quote(word->str);
-  bool is_plain = pattern_matches("^[-A-Za-z0-9_./:@]*$", word->str);
-  g_string_append(text, is_plain ? word->str : quoted);
+  append_shell_word(text, word->str);
 }

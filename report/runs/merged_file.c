@@ -15,7 +15,7 @@
 #define MERGED_VERSION 1
 
 struct merged_header {
-  char magic[sizeof MERGED_MAGIC - 1];
+  [[gnu::nonstring]] char magic[sizeof MERGED_MAGIC - 1];
   uint32_t version, index_size;
 };
 

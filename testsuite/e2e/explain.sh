@@ -86,3 +86,15 @@ structcov justify main.c:2 --criterion=mcdc --category=defensive --reason=Guard 
 assert_status 0 structcov explain main.c
 assert_equal 1 "$(grep -c '^main.c:2:.*not covered' <<<"$STDOUT")" 'gaps on line 2'
 assert_contains "$STDOUT" 'the decision `n > 0` being false'
+
+# The suggested command works from where explain ran, whatever told that where to look.
+enter suggested
+mkdir -- "-the build's" 'the settings'
+cp ../justified/main.c "./-the build's"
+(cd "./-the build's" && covcc main.c -o main && ./main)
+echo 'version = 1' >'the settings/structcov.ini'
+where=('--project=the settings/structcov.ini' -- main.c "-the build's")
+suggested=$(structcov explain "${where[@]}" | tail -n 1)
+assert_contains "$suggested" " ./'-the build'\\''s' --project='the settings/structcov.ini' "
+eval "${suggested% --category*} --category=defensive --reason=Guard --author=Developer"
+assert_contains "$(<'the settings/structcov.justifications')" 'reason = Guard'
