@@ -1,7 +1,9 @@
 # make builds the plugin and the structcov command into $(BUILD). It installs nothing.
 VERSION := 0.1.0
 BUILD ?= build
-# The compiler that will load the plugin.
+# What CC and CXX must be.
+OLDEST_GCC := 16
+# The compiler that will load the plugin. Qualified toolchains stay old, so this may be from GCC 11 on.
 TARGET_CC ?= gcc
 
 CFLAGS ?= -O2 -g
@@ -25,8 +27,8 @@ TARGET_MACHINE := $(shell $(TARGET_CC) -dumpmachine 2>/dev/null)
 
 COMMON_FLAGS := -I. -D_GNU_SOURCE -DSTRUCTCOV_VERSION='"$(VERSION)"' \
 	$(call package_includes,$(PLUGIN_PACKAGES) $(COMMAND_PACKAGES))
-PROJECT_CFLAGS := -std=c11 $(COMMON_FLAGS) $(C_WARNINGS) -fPIC -fvisibility=hidden
-PROJECT_CXXFLAGS := -std=gnu++17 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS) \
+PROJECT_CFLAGS := -std=c23 $(COMMON_FLAGS) $(C_WARNINGS) -fPIC -fvisibility=hidden
+PROJECT_CXXFLAGS := -std=gnu++23 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS) \
 	-fPIC -fvisibility=hidden -fno-rtti -fno-exceptions \
 	-DSTRUCTCOV_TARGET='"$(TARGET_MACHINE)"'
 
@@ -45,6 +47,10 @@ include testsuite/self/rules.mk
 # Names the missing packages of a group before a compiler can stumble over them.
 .PRECIOUS: $(BUILD)/%-packages.checked
 $(BUILD)/%-packages.checked: scripts/packages.txt
+	@for compiler in '$(CC)' '$(CXX)'; do \
+		printf '#if __GNUC__ < $(OLDEST_GCC)\n#error\n#endif\n' | $$compiler -E - >/dev/null 2>&1 || \
+		{ echo "$$compiler is not GCC $(OLDEST_GCC) or later; set CC and CXX. Only TARGET_CC may be older" >&2; exit 1; }; \
+	done
 	@TARGET_CC='$(TARGET_CC)' scripts/packages check $*
 	@test -n '$(TARGET_MACHINE)' || { echo 'cannot run $(TARGET_CC); install it, or set TARGET_CC' >&2; false; }
 	@mkdir -p $(@D) && touch $@
@@ -75,14 +81,15 @@ $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(AR) rcs $@ $^
 
 # The plugin must also load where GCC lacks some of its symbols: in the C++ and LTO front ends, and
-# in another version, to say so. Its references to GCC are therefore weak.
+# in another version, to say so. Its references to GCC are therefore weak. The system's C++ library
+# may be older than CXX's, so what the plugin needs of that goes inside it.
 $(BUILD)/plugin/weakened.o: $(PLUGIN_OBJECTS) $(BUILD)/libmodel.a
 	@mkdir -p $(@D)
-	$(LD) -r $^ -o $@
+	$(LD) -r $^ $(shell $(CXX) -print-file-name=libstdc++.a) -o $@
 	objcopy --weaken $@
 
 $(BUILD)/structcov.so: $(BUILD)/plugin/weakened.o $(LINKAGE_OBJECTS)
-	$(CXX) -shared -Wl,--no-as-needed $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
+	$(CC) -shared -Wl,--no-as-needed,-Bsymbolic $(CXXFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ \
 		$(call package_libraries,$(PLUGIN_PACKAGES)) -o $@
 
 $(BUILD)/structcov: $(REPORT_OBJECTS) $(BUILD)/libmodel.a

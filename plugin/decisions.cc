@@ -3,11 +3,13 @@
 #include "plugin/markers.h"
 #include "plugin/state.h"
 
+#include "gimple-expr.h"
 #include "gimplify.h"
 
 namespace {
 
 decltype(lang_hooks.gimplify_expr) front_end_gimplifier;
+std::set<tree> inner_selections;
 
 bool is_decision_call(tree expression) {
   return TREE_CODE(expression) == CALL_EXPR &&
@@ -106,11 +108,43 @@ tree as_conditional(tree expression) {
                     code == TRUTH_ANDIF_EXPR ? build_zero_cst(type) : right);
 }
 
+/* Returns the user's ?: that gives the value, or NULL_TREE. */
+tree selection_in(tree value) {
+  while (TREE_CODE(value) == COMPOUND_EXPR || CONVERT_EXPR_P(value) ||
+         TREE_CODE(value) == NON_LVALUE_EXPR)
+    value = TREE_OPERAND(value, TREE_CODE(value) == COMPOUND_EXPR);
+  bool is_negated = false;
+  return TREE_CODE(value) == COND_EXPR && tested_decision(COND_EXPR_COND(value), is_negated)
+             ? value
+             : NULL_TREE;
+}
+
+/* In  v = c ? a : b  the store follows the join. GCC would store in each arm if v is a structure,
+   and GCC 16 also if it is a local, which leaves the join without code and so without a node. */
+void keep_join(tree assignment, gimple_seq *after) {
+  tree &value = TREE_OPERAND(assignment, 1);
+  tree selection = selection_in(value), base = get_base_address(TREE_OPERAND(assignment, 0));
+  if (!selection || TREE_CODE(base) == SSA_NAME || (DECL_P(base) && DECL_ARTIFICIAL(base)))
+    return;
+  if (is_gimple_reg_type(TREE_TYPE(value))) {
+    value = build1_loc(EXPR_LOCATION(value), SAVE_EXPR, TREE_TYPE(value), value);
+    TREE_SIDE_EFFECTS(value) = true;
+    return;
+  }
+  /* A temporary might not fit on the stack, so the arms get GCC's own assignments. */
+  for (int arm = 1; arm <= 2; arm++)
+    inner_selections.insert(selection_in(TREE_OPERAND(selection, arm)));
+  if (!inner_selections.contains(selection))
+    gimplify_and_add(build_event(EXPR_LOCATION(assignment), EVENT_ARM), after);
+}
+
 int gimplify_expression(tree *expression, gimple_seq *before, gimple_seq *after) {
   if (is_shield(*expression)) {
     *expression = TREE_OPERAND(*expression, 0);
     return GS_OK;
   }
+  if (TREE_CODE(*expression) == MODIFY_EXPR || TREE_CODE(*expression) == INIT_EXPR)
+    keep_join(*expression, after);
   *expression = as_conditional(*expression);
   bool is_negated = false;
   /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): GCC gimplifies no null tree. */
@@ -126,5 +160,6 @@ void gimplify_marked_function(tree function) {
   front_end_gimplifier = lang_hooks.gimplify_expr;
   lang_hooks.gimplify_expr = gimplify_expression;
   gimplify_function_tree(function);
+  inner_selections.clear();
   lang_hooks.gimplify_expr = front_end_gimplifier;
 }

@@ -29,6 +29,7 @@ constexpr uint32_t none = NONE;
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
+#define INCLUDE_SET
 #define INCLUDE_STRING
 #define INCLUDE_VECTOR
 #pragma GCC visibility push(default)

@@ -7,7 +7,7 @@
 /* The first argument of an event call; two numbers follow. */
 enum event_kind {
   EVENT_MARK,      /* the mark */
-  EVENT_ARM,       /* an arm of ?: begins */
+  EVENT_ARM,       /* an arm of ?: begins, or the store of its value */
   EVENT_CONDITION, /* the decision's mark, and the condition that begins */
   EVENT_USE,       /* the object */
   EVENT_DEFINE,    /* the object */

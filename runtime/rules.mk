@@ -3,6 +3,7 @@ LINKAGE_OBJECTS := $(BUILD)/runtime/linkage.o
 
 RUNTIME_SOURCES := $(wildcard runtime/core/*.c runtime/posix/*.c)
 RUNTIME_HEADERS := $(wildcard runtime/core/*.h runtime/posix/*.h)
+# C11, since the target's compiler may be GCC 11.
 # Small, because it is assembled again in every unit; and with no calls that the source lacks.
 RUNTIME_FLAGS := -std=gnu11 -I. -D_GNU_SOURCE $(C_WARNINGS) -Os -g0 -fPIC -fvisibility=hidden \
 	-fwhole-program -ffreestanding -fdata-sections -fno-stack-protector -U_FORTIFY_SOURCE \

@@ -53,6 +53,10 @@ covcc() {
   "$TARGET_CC" -fplugin="$PLUGIN" "$@"
 }
 
+compiler_major() {
+  "$TARGET_CC" -dumpversion | cut -d. -f1
+}
+
 # build_and_run ARGUMENT...: ./program, without the sidecars and runs of earlier steps.
 build_and_run() {
   rm -rf structcov-runs ./*.scov.xml

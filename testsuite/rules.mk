@@ -61,12 +61,12 @@ lint: lint-format lint-shell $(TIDY_TARGETS)
 lint-format lint-shell $(TIDY_TARGETS): | $(BUILD)/lint-packages.checked
 
 lint-format:
-	@clang-format --dry-run --Werror $(CODE)
+	@clang-format-22 --dry-run --Werror $(CODE)
 
 lint-shell:
 	@shellcheck --external-sources --source-path=SCRIPTDIR --source-path=. $(SCRIPTS)
 
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*
-	@clang-tidy --quiet $* -- $(if $(filter %.cc,$*),$(PROJECT_CXXFLAGS),$(PROJECT_CFLAGS)) \
+	@clang-tidy-22 --quiet $* -- $(if $(filter %.cc,$*),$(PROJECT_CXXFLAGS),$(PROJECT_CFLAGS)) \
 		$(TIDY_FLAGS) -fno-caret-diagnostics

@@ -61,6 +61,9 @@ GPtrArray *unit_command(const struct bench *bench) {
   add_words(command, "-w", "-fwhole-program", "-fno-lto", "-fno-common", "-fno-data-sections",
             "-fno-strict-aliasing", "-fno-profile-arcs", "-fno-test-coverage", "-U_FORTIFY_SOURCE",
             NULL);
+  /* Else it may take it that an allocation succeeds, whatever the test says. */
+  if (strverscmp(bench->origin->unit->compiler, "GCC 15") >= 0)
+    add_words(command, "-fno-malloc-dce", NULL);
   /* UBSan reorders operands, so without it a unit that had it would be a variant. Traps need no
      library. */
   add_words(command, "-fno-sanitize=address,kernel-address,hwaddress,thread",
@@ -78,6 +81,8 @@ GPtrArray *link_command(const struct bench *bench) {
   for (string_list option = bench->origin->unit->options; *option; option++)
     if (g_str_has_prefix(*option, "-m") && !g_str_has_prefix(*option, "-mlibarch"))
       add_words(command, *option, NULL);
+    else if (strcmp(*option, "-isysroot") == 0 && option[1]) /* what the driver made of --sysroot */
+      g_ptr_array_add(command, g_strconcat("--sysroot=", option[1], NULL));
   if (generation->runner)
     g_ptr_array_add(command, g_strconcat("-DGEN_OUTPUT=", generation->output_function, NULL));
   else

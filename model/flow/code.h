@@ -9,7 +9,7 @@ enum operation {
 
   OP_STATEMENT,     /* index: the statement */
   OP_CLOSING_BRACE, /* index: its exit, or NONE */
-  OP_ARM,           /* an arm of ?: begins */
+  OP_ARM,           /* an arm of ?: begins, or the store of its value */
   OP_STORE,         /* the user's text changes an object */
   OP_CONDITION,     /* a condition (index: decision; part: condition) or switch expression begins */
   OP_DEFINE,        /* index: the object */

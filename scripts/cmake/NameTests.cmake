@@ -4,7 +4,7 @@ if(COMMAND _structcov_forward)
   return()
 endif()
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.19)
+cmake_policy(VERSION 4.4)
 
 # Sets `arguments` to code that passes on a function's first arguments, keeping empty ones and
 # semicolons, which a list would not.

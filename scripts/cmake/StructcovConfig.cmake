@@ -6,8 +6,8 @@
 # run each test through `structcov run` under its name.
 
 set(Structcov_FOUND FALSE)
-if(CMAKE_VERSION VERSION_LESS 3.19 OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  set(Structcov_NOT_FOUND_MESSAGE "structcov needs CMake 3.19, and GCC as the C compiler")
+if(CMAKE_VERSION VERSION_LESS 4.4 OR NOT CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set(Structcov_NOT_FOUND_MESSAGE "structcov needs CMake 4.4, and GCC as the C compiler")
   return()
 endif()
 

@@ -1,6 +1,6 @@
 # Fails unless CTest passes a test that ended with `status` and wrote `output_file`.
 # NameTests.cmake put the test's properties in the environment, in hexadecimal.
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 
 function(read_property name)
   string(REGEX MATCHALL ".." bytes "$ENV{STRUCTCOV_CTEST_${name}}")

@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Builds each program under each tool, in $WORK/PROGRAM/VARIANT, and keeps it while nothing changes.
 
-GCC=$("$ROOT/scripts/gcc16" path)
+GCC=gcc
 CLANG=$("$ROOT/scripts/clang22" path)
 ARM_GCC="arm-none-eabi-gcc"
-GCC_PLUGIN=$WORK/plugin-gcc16/structcov.so
+GCC_PLUGIN=$WORK/plugin-gcc/structcov.so
 ARM_PLUGIN=$WORK/plugin-arm/structcov.so
 
 # Sets `compile` to the command of a variant.
@@ -38,7 +38,6 @@ prepare_tools() {
     case $variant in
     clang | llvm-cov) "$ROOT/scripts/clang22" install >&2 ;;
     arm*) "$ROOT/scripts/packages" check firmware ;;
-    *) "$ROOT/scripts/gcc16" install >&2 ;;
     esac
     case $variant in
     mcdc | default | prime-path) make_plugin "$GCC" "$GCC_PLUGIN" ;;

@@ -4,6 +4,10 @@
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
+graph_figures() {
+  jq -S '[.functions[] | [.name, .criteria.node, .criteria.edge]]'
+}
+
 check_case() {
   local case=$1 level name figures
   grep -q '^// expect ' "$case" || fail "no expect line"
@@ -14,11 +18,20 @@ check_case() {
     structcov report --format=json | jq -S '{functions: [.functions[] | {name, criteria}]}' >../"$level.json"
     assert_same_files ../-O0.json ../"$level.json"
   done
+  # The marks of data flow must not change the flow graph.
+  enter control
+  covcc -fplugin-arg-structcov-criteria=mcdc "$case" -o case
+  ./case >/dev/null
+  structcov report --format=json | graph_figures >control.json
+  graph_figures <../-O0.json | assert_same_files - control.json
   while read -r name figures; do
     # shellcheck disable=SC2086
     assert_figures ../-O0.json "$name" $figures
   done < <(sed -n 's|^// expect ||p' "$case")
 }
 
-(($#)) || set -- "$ROOT"/testsuite/cases/*.c
+if (($# == 0)); then
+  set -- "$ROOT"/testsuite/cases/*.c
+  (($(compiler_major) < 16)) || set -- "$@" "$ROOT/testsuite/data/builds/c2y.c"
+fi
 check_each check_case "$@"

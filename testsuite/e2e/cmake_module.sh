@@ -29,7 +29,7 @@ printf 'void %s(void) {}\n' "${passing[@]}" "${others[@]}" >source/marks.c
   echo '}'
 } >source/tests/driver.c
 cat >source/CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 project(marks C)
 enable_testing()
 find_package(Structcov 0.1 REQUIRED)

@@ -46,10 +46,20 @@ check_hosted() {
   bash "$ROOT/testsuite/e2e/must_compile.sh"
 }
 
-check_newest() {
+check_gcc_12() {
   check_hosted
-  bash "$ROOT/testsuite/e2e/cases.sh" "$ROOT/testsuite/data/builds/c2y.c"
-  GCOV=${TARGET_CC%gcc}gcov CONDITION_COVERAGE=-fcondition-coverage bash "$ROOT/testsuite/e2e/crosscheck.sh"
+  bash "$ROOT/testsuite/e2e/odd_sources.sh" # not every GCC 16 is built with iconv
+  GCOV=${TARGET_CC/gcc/gcov} bash "$ROOT/testsuite/e2e/crosscheck.sh"
+  check_package
+}
+
+# Debian's own compiler gets an add-on package, which depends on its exact version.
+check_package() {
+  local package
+  package=$(make -s -C "$ROOT" BUILD="$other" TARGET_CC="$TARGET_CC" -o all -o "$other/structcov.1" deb | tail -n 1)
+  assert_equal "structcov-$TARGET_CC" "$(dpkg-deb --field "$package" Package)"
+  assert_contains "$(dpkg-deb --field "$package" Depends)" \
+    "$TARGET_CC (= $(dpkg-query -Wf '${Version}' "$TARGET_CC"))"
 }
 
 check_firmware() {
@@ -79,5 +89,5 @@ run_cases >"$SCRATCH/run"
 list_cases >"$SCRATCH/listed"
 with_compiler gcc-11 build_plugin check_hosted
 with_compiler arm-none-eabi-gcc plugin_for check_firmware
-with_compiler "$("$ROOT/scripts/gcc16" path)" build_plugin check_newest
+with_compiler gcc-12 build_plugin check_gcc_12
 ((${#missing[@]} == 0)) || skip "the others passed, but this needs ${missing[*]}"

@@ -5,7 +5,8 @@
 # shellcheck source=testsuite/data/sabotage.sh
 . "$ROOT/testsuite/data/sabotage.sh"
 cases=$ROOT/testsuite/cases
-read -ra coverage <<<"--coverage ${CONDITION_COVERAGE:-}"
+coverage=(--coverage)
+(($(compiler_major) < 14)) || coverage+=(-fcondition-coverage)
 
 # measure CASE [OPTION...]
 measure() {
@@ -20,7 +21,7 @@ assert_status 0 structcov crosscheck --all
 assert_contains "$STDOUT" "unused_inline.c:4: no-code: function"
 assert_contains "$STDOUT" "other-runs: control was entered, but gcov counts 0"
 assert_lacks "$STDOUT" disagreement
-if [[ -n ${CONDITION_COVERAGE:-} ]]; then
+if [[ -n ${coverage[1]:-} ]]; then
   assert_contains "$STDOUT" "masked_in_loop.c:5: masked-credit: only gcov saw \`low\` true"
 else
   assert_contains "$STDOUT" "decisions are not compared"
@@ -52,4 +53,4 @@ enter invented
 measure dead_after_goto -B"$SCRATCH/invented/"
 assert_status 1 structcov crosscheck
 assert_contains "$STDOUT" "dead_after_goto.c:6: disagreement: the line ran, but gcov counts 0"
-[[ -z ${CONDITION_COVERAGE:-} ]] || assert_contains "$STDOUT" "disagreement: only structcov saw \`early\` true"
+[[ -z ${coverage[1]:-} ]] || assert_contains "$STDOUT" "disagreement: only structcov saw \`early\` true"

@@ -17,7 +17,10 @@ require dpkg dpkg-shlibdeps
 # /mnt hides the layers, so that the scratch folder holds no mount when it is removed.
 [[ $SCRATCH$ROOT$BUILD != */mnt/* ]] || skip "needs /mnt to be unused"
 mount -t tmpfs tmpfs /mnt || skip "may not mount"
-for folder in /usr /var/lib/dpkg; do
+layers=(/usr)
+compiler_home=$(realpath "$(gcc -print-file-name=plugin)/..")
+[[ $compiler_home == /usr/* ]] || layers+=("$compiler_home")
+for folder in "${layers[@]}" /var/lib/dpkg; do
   mkdir -p "/mnt$folder"/{upper,work}
   mount -t overlay overlay -o "lowerdir=$folder,upperdir=/mnt$folder/upper,workdir=/mnt$folder/work" \
     "$folder" || skip "may not mount an overlay"
@@ -34,7 +37,8 @@ assert_both_spellings() {
 }
 
 assert_nothing_left() {
-  assert_equal "" "$(find /mnt/usr/upper -type f -o -type l -o -iname '*structcov*')" "left behind"
+  local written=("${layers[@]/#//mnt}")
+  assert_equal "" "$(find "${written[@]/%//upper}" -type f -o -type l -o -iname '*structcov*')" "left behind"
 }
 
 mkdir "$SCRATCH/checkout"
@@ -61,9 +65,7 @@ assert_measures gcc -fplugin=structcov.so
 make_in "$ROOT" uninstall
 assert_nothing_left
 
-compiler=gcc-$(gcc -dumpversion)
 depends=$(dpkg-deb --field "$SCRATCH/structcov.deb" Depends)
-assert_contains "$depends" "$compiler (= $(dpkg-query -Wf '${Version}' "$compiler"))"
 assert_contains "$depends" libxml2
 # A trigger would write outside the overlays.
 dpkg --no-triggers --log=/dev/null --install "$SCRATCH/structcov.deb" >/dev/null

@@ -27,7 +27,7 @@ assert_judged() {
 }
 
 cat >CMakeLists.txt <<END
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(brake NONE)
 enable_testing()
 add_test("a&b" "$PWD/try" "a&b" parked 0)

@@ -55,12 +55,12 @@ covcc -c parser.c
 cp outdated parser.scov.xml
 assert_listed .name '["new"]'
 
-# GCC gives no columns on a very long line.
+# GCC 12 gives no columns on a very long line.
 enter wide
 printf 'int main(void) { return 0; }\n%5000s int far(void) { return 0; }\n' '' >wide.c
 build_and_run wide.c
 assert_status 1 structcov check --min function=100
-assert_contains "$STDOUT" 'wide.c:2: not covered'
+[[ $STDOUT =~ wide.c:2:(5006:)?" not covered" ]] || fail "the place is wrong in: $STDOUT"
 
 # Without a function, no level is met.
 enter empty

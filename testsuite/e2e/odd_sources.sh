@@ -21,6 +21,10 @@ assert_hit two
 # Latin-1, and a Shift-JIS letter whose second byte is a backslash.
 for text in 'x:UTF-8:' 'x:UTF-8:\r' '\xe9:UTF-8:' '\xe9:ISO-8859-1:' '\x95\x5c:CP932:\r'; do
   IFS=: read -r letter charset end <<<"$text"
+  if ! "$TARGET_CC" -finput-charset="$charset" -fsyntax-only -xc /dev/null 2>/dev/null; then
+    echo "skipped $charset: the compiler cannot convert it"
+    continue
+  fi
   enter text
   printf '%b\n' "/* $letter */$end" "int main(int c, char **v) {$end" \
     "  return *v == \"$letter\" || c > 1;$end" "}$end" >main.c

@@ -263,6 +263,7 @@ u8 diagnose(const struct frame *f) {
   case 0x22: if (d[0] != 3) return 0x13; if (id == 0xf190 || (id >= 0x100 && id < 0x120)) return 1; return id == 0xf1a0 ? security ? 1 : 0x33 : 0x31;
   case 0x27: if (session == 1) return 0x7f; if (d[2] & 1) return now_ms < 10000 ? 0x37 : 1; return d[0] == 6 && d[3] == (d[4] ^ 0x5a) ? 1 : 0x35;
   case 0x2e: if (!security || session != 3) return 0x33; if (battery_mv < 11000) return 0x93; return id == 0x110 && d[4] <= 250 ? 1 : 0x31;
+  case 0x31: if (d[2] != 1) return 0x12; if (session != 2 || !security) return 0x33; return (d[3] << 8 | d[4]) == 0xff00 ? 1 : 0x31;
   case 0x3e: return d[2] & 0x7f ? 0x12 : !(d[2] & 0x80);
   default: return f->id == 0x7df ? 0 : 0x11;
   }
