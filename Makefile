@@ -41,7 +41,7 @@ REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 .DELETE_ON_ERROR:
 all: $(BUILD)/build-packages.checked $(BUILD)/structcov.so $(BUILD)/structcov
 
--include runtime/rules.mk report/html/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk testsuite/fuzz/rules.mk scripts/install.mk
+-include runtime/rules.mk assist/rules.mk testsuite/rules.mk testsuite/bench/rules.mk testsuite/fuzz/rules.mk scripts/install.mk
 include testsuite/self/rules.mk
 
 # Names the missing packages of a group before a compiler can stumble over them.
@@ -73,8 +73,6 @@ $(BUILD)/%.o: %.c | $(BUILD)/build-packages.checked
 $(BUILD)/%.o: %.cc | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
 	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
-
-$(BUILD)/report/evidence/render.o: report/evidence/page.xsl report/evidence/page.css
 
 $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(RM) $@

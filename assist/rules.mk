@@ -10,5 +10,3 @@ $(BUILD)/libreport.a: $(filter-out %/report/main.o,$(REPORT_OBJECTS))
 
 $(BUILD)/structcov-assist: $(ASSIST_OBJECTS) $(BUILD)/libreport.a $(BUILD)/libmodel.a
 	$(CC) $(CFLAGS) $(SANITIZE_FLAGS) $(LDFLAGS) $^ $(COMMAND_LIBRARIES) $(ASSIST_LIBRARIES) -o $@
-
-$(BUILD)/assist/generate/build.o: $(wildcard assist/generate/support/*)

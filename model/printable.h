@@ -2,8 +2,6 @@
 #ifndef MODEL_PRINTABLE_H
 #define MODEL_PRINTABLE_H
 
-#include <stdbool.h>
-
 /* Tells whether the bytes are UTF-8 without control characters or any that XML forbids. */
 bool is_printable(const char *bytes);
 

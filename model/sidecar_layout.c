@@ -7,28 +7,17 @@
 
 /* Each macro refers to a member of the struct that OWNER names at that point. */
 #define AT(member) offsetof(struct OWNER, member)
-#define FIELD(name, type, member)                                                                  \
-  { name, FIELD_##type, AT(member), false, 0, NULL }
-#define OPTIONAL(name, type, member)                                                               \
-  { name, FIELD_##type, AT(member), true, 0, NULL }
-#define USUALLY(name, member, value)                                                               \
-  { name, FIELD_NUMBER, AT(member), true, value, NULL }
-#define CHOICE(name, member, names)                                                                \
-  { name, FIELD_CHOICE, AT(member), false, 0, names }
-#define ELEMENTS(name, type, array, count)                                                         \
-  { name, &type##_record, AT(array), AT(count), false }
-#define ROWS(name, type, array, count)                                                             \
-  { name, &type##_record, AT(array), AT(count), true }
-#define STRINGS(name, array)                                                                       \
-  { name, &string_record, AT(array), NULL_TERMINATED, false }
+#define FIELD(name, type, member) {name, FIELD_##type, AT(member), false, 0, NULL}
+#define OPTIONAL(name, type, member) {name, FIELD_##type, AT(member), true, 0, NULL}
+#define USUALLY(name, member, value) {name, FIELD_NUMBER, AT(member), true, value, NULL}
+#define CHOICE(name, member, names) {name, FIELD_CHOICE, AT(member), false, 0, names}
+#define ELEMENTS(name, type, array, count) {name, &type##_record, AT(array), AT(count), false}
+#define ROWS(name, type, array, count) {name, &type##_record, AT(array), AT(count), true}
+#define STRINGS(name, array) {name, &string_record, AT(array), NULL_TERMINATED, false}
 #define FIELDS(...)                                                                                \
-  sizeof(struct OWNER), (const struct field[]) {                                                   \
-    __VA_ARGS__, { 0 }                                                                             \
-  }
+  sizeof(struct OWNER), (const struct field[]) { __VA_ARGS__, {0} }
 #define LISTS(...)                                                                                 \
-  (const struct list[]) {                                                                          \
-    __VA_ARGS__, { 0 }                                                                             \
-  }
+  (const struct list[]) { __VA_ARGS__, {0} }
 
 static const struct list no_lists[] = {{0}};
 

@@ -37,7 +37,7 @@ static GArray *split(struct span xml) {
   return parts;
 }
 
-static void read_part(void *part, G_GNUC_UNUSED void *unused) { document_read(part); }
+static void read_part(void *part, [[maybe_unused]] void *unused) { document_read(part); }
 
 static bool read_parts(struct document *parts, unsigned count) {
   GThreadPool *pool =

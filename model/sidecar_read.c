@@ -283,10 +283,10 @@ static void open_child(struct reader *reader, const char *name, struct attribute
     open_record(reader, parent->list->of, add_item(parent), attributes);
 }
 
-static void on_start(void *data, const xmlChar *name, G_GNUC_UNUSED const xmlChar *prefix,
-                     G_GNUC_UNUSED const xmlChar *uri, G_GNUC_UNUSED int namespace_count,
-                     G_GNUC_UNUSED const xmlChar **namespaces, int attribute_count,
-                     G_GNUC_UNUSED int defaulted_count, const xmlChar **items) {
+static void on_start(void *data, const xmlChar *name, [[maybe_unused]] const xmlChar *prefix,
+                     [[maybe_unused]] const xmlChar *uri, [[maybe_unused]] int namespace_count,
+                     [[maybe_unused]] const xmlChar **namespaces, int attribute_count,
+                     [[maybe_unused]] int defaulted_count, const xmlChar **items) {
   struct reader *reader = data;
   struct attributes attributes = {(const struct attribute *)items, attribute_count};
   if (!reader->fault)
@@ -299,8 +299,8 @@ static void on_text(void *data, const xmlChar *text, int size) {
     g_string_append_len(reader->rows, (const char *)text, size);
 }
 
-static void on_end(void *data, G_GNUC_UNUSED const xmlChar *name,
-                   G_GNUC_UNUSED const xmlChar *prefix, G_GNUC_UNUSED const xmlChar *uri) {
+static void on_end(void *data, [[maybe_unused]] const xmlChar *name,
+                   [[maybe_unused]] const xmlChar *prefix, [[maybe_unused]] const xmlChar *uri) {
   struct reader *reader = data;
   if (reader->fault)
     return;
@@ -319,9 +319,9 @@ static void on_end(void *data, G_GNUC_UNUSED const xmlChar *name,
   }
 }
 
-static void on_doctype(void *data, G_GNUC_UNUSED const xmlChar *name,
-                       G_GNUC_UNUSED const xmlChar *public_id,
-                       G_GNUC_UNUSED const xmlChar *system_id) {
+static void on_doctype(void *data, [[maybe_unused]] const xmlChar *name,
+                       [[maybe_unused]] const xmlChar *public_id,
+                       [[maybe_unused]] const xmlChar *system_id) {
   struct reader *reader = data;
   refuse(reader, "it has a DOCTYPE");
   xmlStopParser(reader->parser);

@@ -7,7 +7,6 @@
 #define MODEL_UNIT_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* An index that refers to nothing. */

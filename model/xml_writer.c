@@ -1,8 +1,6 @@
 /* Points libxml2's streaming writer at a string or a function. */
 #include "model/xml_writer.h"
 
-#include <stdbool.h>
-
 static int append_output(void *output, const char *bytes, int size) {
   g_string_append_len(output, bytes, size);
   return size;

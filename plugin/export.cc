@@ -142,6 +142,7 @@ void function_exporter::add_switch(gswitch *statement) {
 
 void function_exporter::add_asm(gasm *statement) {
   std::vector<tree> operands;
+  operands.reserve(gimple_asm_noutputs(statement) + gimple_asm_ninputs(statement));
   for (unsigned o = 0; o < gimple_asm_noutputs(statement); o++)
     operands.push_back(TREE_VALUE(gimple_asm_output_op(statement, o)));
   for (unsigned i = 0; i < gimple_asm_ninputs(statement); i++)

@@ -30,8 +30,7 @@ void list_members(const std::string &name, tree type, std::vector<std::string> &
 /* It is shared exactly as far as the global is: every unit defines it, and the linker keeps one. */
 tree declare_word(const char *name, tree variable) {
   std::string symbol = std::string("__structcov_latest.") + name;
-  std::replace_if(
-      symbol.begin(), symbol.end(), [](char c) { return c == '(' || c == ')'; }, '.');
+  std::replace_if(symbol.begin(), symbol.end(), [](char c) { return c == '(' || c == ')'; }, '.');
   tree word = keep(
       build_decl(BUILTINS_LOCATION, VAR_DECL, get_identifier(symbol.c_str()), uint32_type_node));
   TREE_STATIC(word) = true;

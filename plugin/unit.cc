@@ -136,6 +136,7 @@ void instrument_unit() {
   model::unit *unit = structcov.unit;
   GPtrArray *bodies = structcov.marking.bodies;
   std::vector<marked_function> functions;
+  functions.reserve(bodies->len);
   for (uint32_t b = 0; b < bodies->len; b++)
     functions.push_back(gimplify(static_cast<model::body *>(bodies->pdata[b])));
   if (seen_error())

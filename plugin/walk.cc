@@ -266,7 +266,8 @@ walked_function walker::walk() {
       DECL_SOURCE_LOCATION(m_function));
   walk_sequence(statements);
   m_here.statement = gsi_last(*statements);
-  gsi_next(&m_here.statement);
+  if (!gsi_end_p(m_here.statement))
+    gsi_next(&m_here.statement);
   add(model::OP_RETURN);
   if (m_dispatcher != none)
     add_dispatcher();

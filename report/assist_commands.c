@@ -8,7 +8,7 @@
 #include "report/sources.h"
 #include "report/status.h"
 
-int command_assist(G_GNUC_UNUSED int argc, char **argv) {
+int command_assist([[maybe_unused]] int argc, char **argv) {
   g_autofree char *self = resolved_path("/proc/self/exe");
   g_autofree char *folder = g_path_get_dirname(self);
   argv[-1] = self; /* so that it can start this program in turn */

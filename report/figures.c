@@ -38,7 +38,7 @@ static void count_obligation(const struct obligation *obligation, void *tally) {
   tally_obligation(tally, obligation);
 }
 
-static bool count_function(unsigned index, void *data, G_GNUC_UNUSED GError **error) {
+static bool count_function(unsigned index, void *data, [[maybe_unused]] GError **error) {
   const struct counting *counting = data;
   g_autoptr(Observation) observation =
       observe(project_function(counting->project, index), counting->hits);

@@ -12,8 +12,8 @@ bool make_folder(const char *path, GError **error) {
          fail(error, "cannot make the folder %s: %s", path, g_strerror(errno));
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place) {
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *status,
+                        [[maybe_unused]] int kind, [[maybe_unused]] struct FTW *place) {
   return remove(path);
 }
 

@@ -138,7 +138,7 @@ struct reading {
   witness by;
 };
 
-static void add_unit(G_GNUC_UNUSED const struct attempt *attempt, const struct unit_hits *added,
+static void add_unit([[maybe_unused]] const struct attempt *attempt, const struct unit_hits *added,
                      void *data) {
   const struct reading *reading = data;
   hits_add(reading->hits, added, reading->by);

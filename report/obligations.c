@@ -341,7 +341,7 @@ char *obligation_identity(const struct obligation *obligation) {
   static const char *const kinds[] = {
       "unlisted", "entry", "exit", "call",    "statement",  "node", "edge",    "route",   "case",
       "outcome",  "value", "mcdc", "masking", "definition", "pair", "du-path", "coupling"};
-  G_STATIC_ASSERT(G_N_ELEMENTS(kinds) == OBLIGATION_COUPLING + 1);
+  static_assert(G_N_ELEMENTS(kinds) == OBLIGATION_COUPLING + 1);
   /* A write's place in the list depends on other functions, but its tag does not. */
   if (obligation->kind == OBLIGATION_COUPLING && obligation->detail != 0)
     return g_strdup_printf("coupling.%u.0.%u", obligation->owner, obligation->detail);

@@ -3,7 +3,6 @@
 #define REPORT_PATTERNS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* As g_regex_match_simple and g_regex_split_simple, but `pattern` must be a string literal. Any
    thread may call them. */

@@ -2,7 +2,6 @@
 #include "report/progress.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 

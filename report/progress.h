@@ -27,6 +27,6 @@ typedef struct step_progress StepProgress;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StepProgress, step_end)
 
 /* Shows the name of a step without parts, until the block ends. */
-#define SHOW_STEP(name) G_GNUC_UNUSED g_autoptr(StepProgress) shown_step = step_begin(name, 1)
+#define SHOW_STEP(name) [[maybe_unused]] g_autoptr(StepProgress) shown_step = step_begin(name, 1)
 
 #endif

@@ -83,7 +83,7 @@ bool source_has_text(const struct source *source, const char *path) {
   return g_strcmp0(sha256, source->sha256) == 0;
 }
 
-static bool hash_file(unsigned index, void *files, G_GNUC_UNUSED GError **error) {
+static bool hash_file(unsigned index, void *files, [[maybe_unused]] GError **error) {
   struct source_file *file = ((struct source_file **)files)[index];
   file->sha256 = sha256_of_file(file->path);
   return true;

@@ -3,7 +3,6 @@
 #define REPORT_STATUS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum status { STATUS_SUCCESS, STATUS_GATE_NOT_MET, STATUS_BAD_INPUT };
 

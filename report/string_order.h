@@ -11,7 +11,7 @@ static inline int string_order(const void *left, const void *right) {
 }
 
 /* The same for the keys of a GTree. */
-static inline int key_order(const void *left, const void *right, G_GNUC_UNUSED void *data) {
+static inline int key_order(const void *left, const void *right, [[maybe_unused]] void *data) {
   return strcmp(left, right);
 }
 

@@ -14,19 +14,32 @@
 #include <string.h>
 #include <zstd.h>
 
-G_STATIC_ASSERT(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
+static_assert(RUN_FINGERPRINT_SIZE == FINGERPRINT_SIZE);
 
-#define EMBED(name, file)                                                                          \
-  extern const char(name)[] __attribute__((visibility("hidden")));                                 \
-  __asm__(".pushsection .rodata\n" #name ": .incbin \"" file "\"\n.byte 0\n.popsection")
-EMBED(runtime_for_4_byte_pointers, "embedded4.s");
-EMBED(runtime_for_8_byte_pointers, "embedded8.s");
-EMBED(event_log_for_4_byte_pointers, "events4.s");
-EMBED(event_log_for_8_byte_pointers, "events8.s");
-EMBED(tracer_for_4_byte_pointers, "tracer4.s");
-EMBED(tracer_for_8_byte_pointers, "tracer8.s");
-EMBED(runtime_for_cortex_m, "cortex_m.s");
-EMBED(set_bit_for_cortex_m, "runtime/cortex_m/set_bit.s");
+static const char runtime_for_4_byte_pointers[] = {
+#embed "embedded4.s" suffix(, )
+    0};
+static const char runtime_for_8_byte_pointers[] = {
+#embed "embedded8.s" suffix(, )
+    0};
+static const char event_log_for_4_byte_pointers[] = {
+#embed "events4.s" suffix(, )
+    0};
+static const char event_log_for_8_byte_pointers[] = {
+#embed "events8.s" suffix(, )
+    0};
+static const char tracer_for_4_byte_pointers[] = {
+#embed "tracer4.s" suffix(, )
+    0};
+static const char tracer_for_8_byte_pointers[] = {
+#embed "tracer8.s" suffix(, )
+    0};
+static const char runtime_for_cortex_m[] = {
+#embed "cortex_m.s" suffix(, )
+    0};
+static const char set_bit_for_cortex_m[] = {
+#embed "cortex_m/set_bit.s" suffix(, )
+    0};
 
 /* The assembler has no directive that restores a syntax, and under link-time optimization the
    unit's options do not tell which is in force. But `push 1` is two bytes long only in Intel's. */

@@ -53,8 +53,9 @@ $(BUILD)/runtime/cortex_m.s: $(CORTEX_M_SOURCES) $(RUNTIME_HEADERS) runtime/embe
 	awk -f runtime/embed.awk $@.whole $@.whole >$@
 
 $(LINKAGE_OBJECTS): $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s \
-	$(BUILD)/runtime/cortex_m.s runtime/cortex_m/set_bit.s
-$(LINKAGE_OBJECTS): PROJECT_CFLAGS += -Wa,-I$(BUILD)/runtime
+	$(BUILD)/runtime/cortex_m.s
+tidy/runtime/linkage.c: $(LINKAGE_OBJECTS)
+$(LINKAGE_OBJECTS) tidy/runtime/linkage.c: PROJECT_CFLAGS += --embed-dir=$(BUILD)/runtime
 
 include runtime/events/rules.mk
 

@@ -56,6 +56,9 @@ SCRIPTS = $(shell grep -rlIE --exclude='*.md' \
 # A workload is mostly the third-party source that it includes.
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out testsuite/workloads/%,$(filter %.c %.cc,$(CODE))))
 
+# How far the analyser explores each function. Its own default, 225000, takes minutes longer.
+TIDY_NODES ?= 30000
+
 .PHONY: lint lint-format lint-shell $(TIDY_TARGETS)
 lint: lint-format lint-shell $(TIDY_TARGETS)
 lint-format lint-shell $(TIDY_TARGETS): | $(BUILD)/lint-packages.checked
@@ -69,4 +72,4 @@ lint-shell:
 $(TIDY_TARGETS): tidy/%:
 	@echo clang-tidy $*
 	@clang-tidy-22 --quiet $* -- $(if $(filter %.cc,$*),$(PROJECT_CXXFLAGS),$(PROJECT_CFLAGS)) \
-		$(TIDY_FLAGS) -fno-caret-diagnostics
+		$(TIDY_FLAGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES)

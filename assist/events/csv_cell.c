@@ -2,7 +2,6 @@
 #include "assist/events/csv_cell.h"
 
 #include <csv.h>
-#include <stdbool.h>
 #include <string.h>
 
 void append_csv_cell(GString *output, const char *text, char end) {

@@ -3,7 +3,6 @@
 #define ASSIST_EVENTS_PERCENTAGE_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Reads a number from 0 to 100, with or without a percent sign. */
 static inline bool percentage_read(const char *text, double *percentage) {

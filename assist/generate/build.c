@@ -5,27 +5,10 @@
 #include <string.h>
 
 #include "assist/generate/c_text.h"
+#include "assist/generate/support_files.h"
 #include "assist/program/compile.h"
 #include "model/sidecar.h"
 #include "report/folders.h"
-
-#define SUPPORT_FILES(X)                                                                           \
-  X(generated, h, true)                                                                            \
-  X(platform, h, true)                                                                             \
-  X(support, c, true)                                                                              \
-  X(suite, c, true)                                                                                \
-  X(protocol, h, false)                                                                            \
-  X(server, c, false)                                                                              \
-  X(server_checks, h, false)                                                                       \
-  X(server_host, h, false) X(server_worker, h, false) X(server_firmware, h, false)
-
-#define EMBED(name, suffix, is_for_suite)                                                          \
-  extern const char text_of_##name[] __attribute__((visibility("hidden")));                        \
-  __asm__(".pushsection .rodata\ntext_of_" #name ": .incbin \"assist/generate/support/" #name      \
-          "." #suffix "\"\n.byte 0\n.popsection");
-SUPPORT_FILES(EMBED)
-#define LIST(name, suffix, is_for_suite) {#name "." #suffix, text_of_##name, is_for_suite},
-const struct support_file support_files[] = {SUPPORT_FILES(LIST){0}};
 
 #define HITS_PREFIX "__structcov_hits_"
 

@@ -4,14 +4,6 @@
 
 #include "assist/generate/generation.h"
 
-struct support_file {
-  const char *name, *text;
-  bool is_for_suite;
-};
-
-/* Ends with a NULL name. */
-extern const struct support_file support_files[];
-
 /* Adds copies of a NULL-terminated list of words. */
 void add_words(GPtrArray *command, ...) G_GNUC_NULL_TERMINATED;
 

@@ -11,7 +11,7 @@
 #include "report/progress.h"
 #include "report/temporary.h"
 
-enum { MAX_SECONDS = 86400 };
+constexpr int MAX_SECONDS = 86400;
 
 static const struct usage usage = {
     .command = "generate",

@@ -106,7 +106,7 @@ static bool take_record(struct outcome *outcome, const struct unit *unit,
 }
 
 /* Fixed addresses keep the comparisons, and so the search, the same from run to run. */
-static void prepare_child(G_GNUC_UNUSED void *data) {
+static void prepare_child([[maybe_unused]] void *data) {
   personality(ADDR_NO_RANDOMIZE);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);

@@ -5,6 +5,7 @@
 
 #include "assist/generate/build.h"
 #include "assist/generate/folder.h"
+#include "assist/generate/support_files.h"
 #include "assist/generate/test_text.h"
 #include "assist/program/compile.h"
 #include "report/justify/entries.h"

@@ -30,7 +30,7 @@ struct findings {
   GTree *violations;     /* a set */
 };
 
-static int compare_violations(const void *a, const void *b, G_GNUC_UNUSED void *data) {
+static int compare_violations(const void *a, const void *b, [[maybe_unused]] void *data) {
   const struct violation *x = a, *y = b;
   int order = strcmp(x->file, y->file);
   order = order ? order : (x->line > y->line) - (x->line < y->line);
@@ -91,7 +91,7 @@ static bool read_logs(struct findings *findings, const struct project *project, 
   return true;
 }
 
-static int append_violation(void *key, G_GNUC_UNUSED void *value, void *output) {
+static int append_violation(void *key, [[maybe_unused]] void *value, void *output) {
   const struct violation *violation = key;
   g_string_append_printf(output, "%s:%u: `%s` is broken in ", violation->file, violation->line,
                          violation->rule);

@@ -53,7 +53,7 @@ static GPtrArray *cells_of(const struct plan *plan) {
   return cells;
 }
 
-static bool write_table(GString *output, const struct plan *plan, G_GNUC_UNUSED GError **error) {
+static bool write_table(GString *output, const struct plan *plan, [[maybe_unused]] GError **error) {
   g_autoptr(GPtrArray) cells = cells_of(plan);
   append_table(output, cells, COLUMNS, 5);
   g_autofree char *total = cost_text(plan->total);
@@ -71,7 +71,7 @@ static bool write_table(GString *output, const struct plan *plan, G_GNUC_UNUSED 
   return true;
 }
 
-static bool write_csv(GString *output, const struct plan *plan, G_GNUC_UNUSED GError **error) {
+static bool write_csv(GString *output, const struct plan *plan, [[maybe_unused]] GError **error) {
   g_autoptr(GPtrArray) cells = cells_of(plan);
   for (unsigned c = 0; c < cells->len; c++)
     append_csv_cell(output, cells->pdata[c], (c + 1) % COLUMNS ? ',' : '\n');
@@ -95,7 +95,7 @@ static json_t *json_steps(const struct plan *plan, const GPtrArray *steps) {
   return list;
 }
 
-static bool write_json(GString *output, const struct plan *plan, G_GNUC_UNUSED GError **error) {
+static bool write_json(GString *output, const struct plan *plan, [[maybe_unused]] GError **error) {
   const struct machine *machine = plan->machine;
   json_t *scenarios = json_array();
   for (unsigned s = 0; s < plan->scenarios->len; s++)
@@ -166,7 +166,7 @@ static void append_check(GString *output, const struct plan *plan, unsigned stat
   g_string_append(output, "));\n");
 }
 
-static bool write_cunit(GString *output, const struct plan *plan, G_GNUC_UNUSED GError **error) {
+static bool write_cunit(GString *output, const struct plan *plan, [[maybe_unused]] GError **error) {
   g_string_append(output, cunit_start);
   for (unsigned s = 0; s < plan->scenarios->len; s++) {
     const GPtrArray *steps = plan->scenarios->pdata[s];
@@ -205,7 +205,7 @@ static GHashTable *places_of_steps(const struct plan *plan) {
   return places;
 }
 
-static bool write_dot(GString *output, const struct plan *plan, G_GNUC_UNUSED GError **error) {
+static bool write_dot(GString *output, const struct plan *plan, [[maybe_unused]] GError **error) {
   const struct machine *machine = plan->machine;
   g_string_append(output, "digraph {\nnode [shape=box style=rounded fontname=sans fontsize=11]\n"
                           "edge [fontname=sans fontsize=9]\nstart [shape=point]\nstart -> 0\n");

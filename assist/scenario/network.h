@@ -3,7 +3,6 @@
 #define ASSIST_SCENARIO_NETWORK_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 struct arc {

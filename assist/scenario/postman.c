@@ -76,7 +76,7 @@ static bool has_work_left(struct solver *solver) {
   if (solver->work_left <= 0)
     return false;
   step_reach(solver->progress,
-             (unsigned)fmax(0, STEP_PERCENT * (1 - solver->work_left / solver->budget)));
+             (unsigned)fmax(0, (double)STEP_PERCENT * (1 - solver->work_left / solver->budget)));
   return true;
 }
 

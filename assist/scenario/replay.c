@@ -156,7 +156,7 @@ static void add_samples(GHashTable *samples, const GArray *moves) {
       times = g_array_new(false, false, sizeof(cost));
       g_hash_table_insert(samples, (void *)move->step->kind, times);
     }
-    G_STATIC_ASSERT(COST_UNIT == G_USEC_PER_SEC);
+    static_assert(COST_UNIT == G_USEC_PER_SEC);
     cost time = (cost)(move[1].time - move->time);
     g_array_append_val(times, time);
   }
@@ -166,7 +166,7 @@ static int cost_order(const void *a, const void *b) {
   return (*(const cost *)a > *(const cost *)b) - (*(const cost *)a < *(const cost *)b);
 }
 
-static void sort_times(G_GNUC_UNUSED void *kind, void *times, G_GNUC_UNUSED void *data) {
+static void sort_times([[maybe_unused]] void *kind, void *times, [[maybe_unused]] void *data) {
   g_array_sort(times, cost_order);
 }
 

@@ -6,7 +6,7 @@ struct label {
   unsigned arc; /* the last of the way */
 };
 
-static int label_order(const void *a, const void *b, G_GNUC_UNUSED void *data) {
+static int label_order(const void *a, const void *b, [[maybe_unused]] void *data) {
   const struct label *x = a;
   const struct label *y = b;
   if (x->distance != y->distance)

@@ -104,7 +104,7 @@ static int event_column(char *const *cells) {
   return -1;
 }
 
-static bool is_header(char *const *cells, G_GNUC_UNUSED const void *data) {
+static bool is_header(char *const *cells, [[maybe_unused]] const void *data) {
   return event_column(cells) >= 0;
 }
 

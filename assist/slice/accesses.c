@@ -66,7 +66,7 @@ void add_event(struct building *building, struct event event) {
 }
 
 void add_object_events(struct building *building, uint32_t object, struct event event) {
-  FOR_ITEMS(c, OBJECT(building->code, object)->cells) {
+  FOR_ITEMS (c, OBJECT(building->code, object)->cells) {
     event.cell = c;
     add_event(building, event);
   }
@@ -86,14 +86,14 @@ static void add_unordered_access(struct building *building, const struct access 
   bool is_write = access->mode >= ACCESS_WRITE;
   uint32_t *hub = &building->footprint_hubs[access->footprint];
   if (*hub == 0 || (is_write && code->options->has_ports))
-    FOR_MEMBERS(c, code->sets, shared) {
+    FOR_MEMBERS (c, code->sets, shared) {
       if (CELL(code, c)->is_unordered && is_write)
         add_cell_port(building, PORT_OUTPUT, building->routine, node, c);
     }
   if (*hub == 0)
-    FOR_MEMBERS(c, code->sets, shared)
-  if (CELL(code, c)->is_unordered)
-    join_hub(building, node_in(building, hub), hub_of(building, c), is_write);
+    FOR_MEMBERS (c, code->sets, shared)
+      if (CELL(code, c)->is_unordered)
+        join_hub(building, node_in(building, hub), hub_of(building, c), is_write);
   if (*hub != 0)
     join_hub(building, node, *hub, is_write);
 }

@@ -43,10 +43,10 @@ static void add_call(struct building *building, uint32_t action, const struct ca
   add_object_events(building, call->result,
                     (struct event){0, action, actual.outs.first + OUT_RESULT, mode});
   uint32_t in = actual.ins.first + 1 + callee->parameters.count;
-  FOR_MEMBERS(c, code->sets, callee->touched)
-  add_event(building, (struct event){c, action, in++, ACCESS_READ});
+  FOR_MEMBERS (c, code->sets, callee->touched)
+    add_event(building, (struct event){c, action, in++, ACCESS_READ});
   uint32_t out = actual.outs.first + OUT_CELLS;
-  FOR_MEMBERS(c, code->sets, callee->written) {
+  FOR_MEMBERS (c, code->sets, callee->written) {
     if (mode == ACCESS_MAY_WRITE) /* which callee it is decides whether the cell is written */
       depend(builder, out, node, DEPENDENCE_LOCAL);
     add_event(building, (struct event){c, action, out++, mode});
@@ -60,11 +60,11 @@ static void add_action_nodes(struct building *building, uint32_t index) {
       ACTION(code, ROUTINE(code, building->routine)->actions.first + index);
   uint32_t node = building->first_node + index;
   NODE(builder, node)->at = action->at;
-  FOR_ITEMS(a, action->accesses)
-  add_access(building, ACCESS(code, a), index);
+  FOR_ITEMS (a, action->accesses)
+    add_access(building, ACCESS(code, a), index);
   if (action->kind == ACTION_CALL)
-    FOR_MEMBERS(r, code->sets, CALL(code, action->call)->callees)
-  add_call(building, index, CALL(code, action->call), r);
+    FOR_MEMBERS (r, code->sets, CALL(code, action->call)->callees)
+      add_call(building, index, CALL(code, action->call), r);
   if (action->kind == ACTION_CONDITION)
     add_port(building, PORT_CONDITION, building->routine, node, "");
   if (action->kind == ACTION_EXTERNAL && code->options->has_ports) {
@@ -84,7 +84,7 @@ static void add_formal_ins(struct building *building, const struct routine *rout
   uint32_t entry = builder->formals[building->routine].ins.first;
   uint32_t in = entry + 1;
   depend(builder, building->first_node, entry, DEPENDENCE_LOCAL);
-  FOR_ITEMS(p, routine->parameters) {
+  FOR_ITEMS (p, routine->parameters) {
     uint32_t parameter = NUMBER(code->parameters, p);
     const struct object *object = OBJECT(code, parameter);
     NODE(builder, in)->at = routine->at;
@@ -94,7 +94,7 @@ static void add_formal_ins(struct building *building, const struct routine *rout
     add_port(building, PORT_INPUT, building->routine, in, *object->name ? object->name : "...");
     add_object_events(building, parameter, (struct event){0, 0, in++, ACCESS_WRITE});
   }
-  FOR_MEMBERS(c, code->sets, routine->touched) {
+  FOR_MEMBERS (c, code->sets, routine->touched) {
     if (routine->is_main && !code->options->has_ports)
       join_hub(building, in, hub_of(building, c), false);
     if (OBJECT(code, CELL(code, c)->object)->owner != building->routine || routine->is_recursive)
@@ -113,7 +113,7 @@ static void add_formal_outs(struct building *building, const struct routine *rou
   if (types && types[types[object->type].target].kind != TYPE_KIND_VOID)
     add_port(building, PORT_OUTPUT, building->routine, out, "return");
   out += OUT_CELLS;
-  FOR_MEMBERS(c, code->sets, routine->written) {
+  FOR_MEMBERS (c, code->sets, routine->written) {
     add_cell_port(building, PORT_OUTPUT, building->routine, out, c);
     add_event(building, (struct event){c, exit, out++, ACCESS_READ});
   }
@@ -136,10 +136,10 @@ static void entangle(struct builder *builder, const struct face *formal, uint32_
       depend(builder, node, first_node, DEPENDENCE_LOCAL);
       depend(builder, first_node, node, DEPENDENCE_LOCAL);
     }
-  FOR_ITEMS(in, formal->ins)
-  depend(builder, first_node, in, DEPENDENCE_LOCAL);
-  FOR_ITEMS(out, formal->outs)
-  depend(builder, out, first_node, DEPENDENCE_LOCAL);
+  FOR_ITEMS (in, formal->ins)
+    depend(builder, first_node, in, DEPENDENCE_LOCAL);
+  FOR_ITEMS (out, formal->outs)
+    depend(builder, out, first_node, DEPENDENCE_LOCAL);
 }
 
 /* Each action has two nodes: itself, and whether it runs. */
@@ -176,16 +176,16 @@ static void add_initial_values(struct building *building) {
       continue;
     uint32_t node = add_node(&building->builder, object->at);
     add_mention(building, o, object->name, object->at, node, node);
-    FOR_ITEMS(c, object->cells)
-    join_hub(building, node, hub_of(building, c), true);
+    FOR_ITEMS (c, object->cells)
+      join_hub(building, node, hub_of(building, c), true);
   }
 }
 
 static void mark_halting_calls(struct code *code) {
   for (uint32_t a = 0; a < code->actions->len; a++)
     if (ACTION(code, a)->kind == ACTION_CALL)
-      FOR_MEMBERS(r, code->sets, CALL(code, ACTION(code, a)->call)->callees)
-  ACTION(code, a + 1)->may_halt |= ROUTINE(code, r)->may_halt;
+      FOR_MEMBERS (r, code->sets, CALL(code, ACTION(code, a)->call)->callees)
+        ACTION(code, a + 1)->may_halt |= ROUTINE(code, r)->may_halt;
 }
 
 static void build(struct building *building) {

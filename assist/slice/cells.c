@@ -81,8 +81,8 @@ static void find_extents(const struct code *code, const struct shape *shape, GAr
   if (!shape->is_indirect)
     add_extent(code, shape, (struct target){shape->base, 0}, extents);
   else
-    FOR_MEMBERS(t, code->sets, shape->base)
-  add_extent(code, shape, *TARGET(code, t), extents);
+    FOR_MEMBERS (t, code->sets, shape->base)
+      add_extent(code, shape, *TARGET(code, t), extents);
 }
 
 static int compare_cuts(const void *left, const void *right) {
@@ -138,9 +138,9 @@ static void add_footprint(struct code *code, const GArray *extents) {
   for (uint32_t e = 0; e < extents->len; e++) {
     const struct extent *extent = ITEM(extents, struct extent, e);
     const struct object *object = OBJECT(code, extent->object);
-    FOR_ITEMS(c, object->cells)
-    if (CELL(code, c)->from < extent->to && CELL(code, c)->to > extent->from)
-      append(object->is_shared ? shared : footprint.ordered, &c);
+    FOR_ITEMS (c, object->cells)
+      if (CELL(code, c)->from < extent->to && CELL(code, c)->to > extent->from)
+        append(object->is_shared ? shared : footprint.ordered, &c);
     if (extents->len == 1 && extent->is_exact && !object->is_many) {
       footprint.from = extent->from;
       footprint.to = extent->to;
@@ -152,15 +152,15 @@ static void add_footprint(struct code *code, const GArray *extents) {
 }
 
 static void unorder(struct code *code, set_id cells) {
-  FOR_MEMBERS(c, code->sets, cells)
-  CELL(code, c)->is_unordered = true;
+  FOR_MEMBERS (c, code->sets, cells)
+    CELL(code, c)->is_unordered = true;
 }
 
 static void find_own_effects(struct code *code, struct routine *routine) {
   routine->may_halt = routine->is_irregular;
-  FOR_ITEMS(a, routine->actions) {
+  FOR_ITEMS (a, routine->actions) {
     routine->may_halt |= ACTION(code, a)->may_halt;
-    FOR_ITEMS(i, ACTION(code, a)->accesses) {
+    FOR_ITEMS (i, ACTION(code, a)->accesses) {
       const struct access *access = ACCESS(code, i);
       set_id cells = FOOTPRINT(code, access->footprint)->shared;
       routine->touched = set_union(code->sets, routine->touched, cells);
@@ -191,7 +191,7 @@ static void add_effects_of_callees(struct code *code) {
     for (uint32_t r = 0; r < code->routines->len; r++) {
       struct routine *routine = ROUTINE(code, r);
       struct routine was = *routine;
-      FOR_MEMBERS(c, code->sets, routine->callees) {
+      FOR_MEMBERS (c, code->sets, routine->callees) {
         routine->touched = set_union(code->sets, routine->touched, ROUTINE(code, c)->touched);
         routine->written = set_union(code->sets, routine->written, ROUTINE(code, c)->written);
         routine->may_halt |= ROUTINE(code, c)->may_halt;
@@ -221,8 +221,8 @@ static int compare_prices(const void *left, const void *right) {
 static void keep_to_budget(struct code *code) {
   g_autofree double *calls = g_new0(double, code->routines->len);
   for (uint32_t c = 0; c < code->calls->len; c++)
-    FOR_MEMBERS(r, code->sets, CALL(code, c)->callees)
-  calls[r]++;
+    FOR_MEMBERS (r, code->sets, CALL(code, c)->callees)
+      calls[r]++;
   g_autofree struct price *prices = g_new0(struct price, code->cells->len);
   uint32_t count = 0;
   for (; count < code->cells->len && OBJECT(code, CELL(code, count)->object)->is_shared; count++)
@@ -231,8 +231,8 @@ static void keep_to_budget(struct code *code) {
     const struct routine *routine = ROUTINE(code, r);
     double nodes = (calls[r] + 1) * (2 + set_size(code->sets, routine->written) / 32.0) +
                    routine->actions.count / 8.0;
-    FOR_MEMBERS(c, code->sets, routine->touched)
-    prices[c].nodes += CELL(code, c)->is_unordered ? 0 : nodes;
+    FOR_MEMBERS (c, code->sets, routine->touched)
+      prices[c].nodes += CELL(code, c)->is_unordered ? 0 : nodes;
   }
   qsort(prices, count, sizeof *prices, compare_prices);
   double spent = 0;
@@ -262,9 +262,9 @@ static void choose_ordered_cells(struct code *code) {
     ROUTINE(code, r)->written = set_minus(code->sets, ROUTINE(code, r)->written, unordered);
   }
   for (uint32_t f = 0; f < code->footprints->len; f++)
-    FOR_MEMBERS(c, code->sets, FOOTPRINT(code, f)->shared)
-  if (!CELL(code, c)->is_unordered)
-    append(FOOTPRINT(code, f)->ordered, &c);
+    FOR_MEMBERS (c, code->sets, FOOTPRINT(code, f)->shared)
+      if (!CELL(code, c)->is_unordered)
+        append(FOOTPRINT(code, f)->ordered, &c);
 }
 
 void find_cells(struct code *code) {
@@ -289,11 +289,11 @@ static const struct program_member *member_around(const struct program *program,
   if (program->types[type].kind != TYPE_KIND_STRUCT)
     return NULL;
   const struct program_member *found = NULL;
-  FOR_ITEMS(m, program->types[type].members)
-  if (program->members[m].position <= from)
-    found = &program->members[m];
-  else if (program->members[m].position < to)
-    return NULL;
+  FOR_ITEMS (m, program->types[type].members)
+    if (program->members[m].position <= from)
+      found = &program->members[m];
+    else if (program->members[m].position < to)
+      return NULL;
   return found;
 }
 

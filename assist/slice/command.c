@@ -25,12 +25,9 @@ static struct {
 } given;
 
 #define TEXT_OPTION(name, member, help, value)                                                     \
-  { name, 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.member, help, value }
+  {name, 0, 0, G_OPTION_ARG_FILENAME, (void *)&given.member, help, value}
 #define LIST_OPTION(name, member, help, value)                                                     \
-  {                                                                                                \
-    name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.member, help "; may be repeated",      \
-        value                                                                                      \
-  }
+  {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&given.member, help "; may be repeated", value}
 
 static const GOptionEntry entries[] = {
     TEXT_OPTION("backward", backward, "What can affect this point", "POINT"),

@@ -23,8 +23,8 @@ static void add_arcs(struct flow *flow, const struct code *code, const struct ro
   add_arc(flow, 0, exit, false);
   for (uint32_t a = 0; a < exit; a++) {
     const struct action *action = &actions[a];
-    FOR_ITEMS(j, action->jumps)
-    add_arc(flow, a, NUMBER(code->jumps, j) - routine->actions.first, true);
+    FOR_ITEMS (j, action->jumps)
+      add_arc(flow, a, NUMBER(code->jumps, j) - routine->actions.first, true);
     bool goes_on = action->goes_on || routine->is_irregular;
     if (goes_on || action->kind == ACTION_JUMP || action->kind == ACTION_RESUME)
       add_arc(flow, a, a + 1, goes_on);

@@ -3,7 +3,6 @@
 #define ASSIST_SLICE_DYNAMIC_MEMORY_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A node, 0 for none; or, for a byte that bit-fields share, a split with a node for each bit. */

@@ -65,8 +65,8 @@ static void declare_routine(struct lowering *lowering, const struct program_func
                             .is_irregular = function->irregular != 0};
   lowering->routine = code->routines->len;
   routine.result = add_temporary(lowering);
-  FOR_ITEMS(p, function->parameters)
-  append(code->parameters, &lowering->objects[p]);
+  FOR_ITEMS (p, function->parameters)
+    append(code->parameters, &lowering->objects[p]);
   if (routine.is_variadic)
     append(code->parameters, &(uint32_t){add_temporary(lowering)});
   routine.parameters.count = code->parameters->len - routine.parameters.first;
@@ -132,7 +132,7 @@ static void add_jump(struct code *code, uint32_t to) {
 
 static void lower_return(struct lowering *lowering, const struct program_statement *statement) {
   uint32_t result = ROUTINE(lowering->code, lowering->routine)->result;
-  FOR_ITEMS(o, statement->operands) {
+  FOR_ITEMS (o, statement->operands) {
     add_action(lowering, ACTION_PLAIN);
     read_into(lowering, result, lowering->program->operands[o]);
     access_object(lowering, result, ACCESS_WRITE);
@@ -149,8 +149,8 @@ static void lower_branch(struct lowering *lowering, const struct program_stateme
   if (kind == ACTION_PLAIN)
     lowering->at = (struct span){0};
   add_action(lowering, kind)->goes_on = false;
-  FOR_ITEMS(o, statement->operands)
-  read_value(lowering, lowering->program->operands[o]);
+  FOR_ITEMS (o, statement->operands)
+    read_value(lowering, lowering->program->operands[o]);
 }
 
 static void lower_statement(struct lowering *lowering, uint32_t index, bool begins_statement) {
@@ -180,8 +180,8 @@ static void lower_statement(struct lowering *lowering, uint32_t index, bool begi
   default:
     lower_branch(lowering, statement, begins_statement);
   }
-  FOR_ITEMS(j, statement->jumps)
-  add_jump(lowering->code, lowering->program->jumps[j].to);
+  FOR_ITEMS (j, statement->jumps)
+    add_jump(lowering->code, lowering->program->jumps[j].to);
 }
 
 static void add_bare_action(struct lowering *lowering) {
@@ -198,7 +198,7 @@ static void lower_routine(struct lowering *lowering, struct items statements) {
   add_action(lowering, ACTION_PLAIN);
   struct span begun = {0};
   bool begins_statement = false;
-  FOR_ITEMS(s, statements) {
+  FOR_ITEMS (s, statements) {
     const struct program_statement *statement = &lowering->program->statements[s];
     bool is_last = s + 1 == statements.first + statements.count; /* the export's own return */
     struct span at = is_last ? (struct span){0} : span_of(lowering, statement->at);

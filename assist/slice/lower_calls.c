@@ -86,7 +86,7 @@ void lower_escape(struct lowering *lowering, uint32_t value) {
 /* Returns an object that points wherever the memory does that the arguments point to. */
 static uint32_t read_pointees(struct lowering *lowering, struct items arguments) {
   uint32_t content = add_temporary(lowering);
-  FOR_ITEMS(argument, arguments) {
+  FOR_ITEMS (argument, arguments) {
     access_pointees(lowering, argument, ACCESS_READ);
     add_constraint(lowering->code, CONSTRAINT_LOAD, content, argument, 0);
   }
@@ -139,8 +139,8 @@ static void lower_effect(struct lowering *lowering, const struct external_call *
   if (effect == EFFECT_COMPUTES || effect == EFFECT_PRINTS)
     read_pointees(lowering, call->arguments);
   if (effect == EFFECT_COMPUTES || effect == EFFECT_ANY)
-    FOR_ITEMS(argument, call->arguments)
-  add_constraint(code, CONSTRAINT_COPY, call->result, argument, ANYWHERE);
+    FOR_ITEMS (argument, call->arguments)
+      add_constraint(code, CONSTRAINT_COPY, call->result, argument, ANYWHERE);
   if (effect == EFFECT_COPIES || effect == EFFECT_FORMATS)
     lower_copy(lowering, call);
   else if (effect == EFFECT_ALLOCATES)
@@ -165,8 +165,8 @@ static void lower_external(struct lowering *lowering, const struct external_call
                        : effect == EFFECT_ANY ? ACTION_EXTERNAL
                                               : ACTION_PLAIN)
       ->callee = callee;
-  FOR_ITEMS(argument, call->arguments)
-  access_object(lowering, argument, ACCESS_READ);
+  FOR_ITEMS (argument, call->arguments)
+    access_object(lowering, argument, ACCESS_READ);
   access_object(lowering, call->result, ACCESS_WRITE);
   lower_effect(lowering, call, effect);
   struct action *resume = add_action(lowering, ACTION_RESUME);
@@ -225,14 +225,14 @@ void lower_other(struct lowering *lowering, const struct program_statement *stat
     write_pointees(lowering, list, rest);
     value = read_pointees(lowering, (struct items){rest, 1});
   } else {
-    FOR_ITEMS(o, statement->operands)
-    add_constraint(code, CONSTRAINT_COPY, value, read_value(lowering, operands[o]), ANYWHERE);
+    FOR_ITEMS (o, statement->operands)
+      add_constraint(code, CONSTRAINT_COPY, value, read_value(lowering, operands[o]), ANYWHERE);
   }
   if (g_str_equal(what, "asm")) {
     code->has_asm = true;
     lower_escape(lowering, value);
-    FOR_ITEMS(o, statement->operands)
-    write_value(lowering, operands[o], value, ACCESS_MAY_WRITE);
+    FOR_ITEMS (o, statement->operands)
+      write_value(lowering, operands[o], value, ACCESS_MAY_WRITE);
   }
   write_value(lowering, statement->result, value, ACCESS_WRITE);
 }

@@ -54,7 +54,7 @@ static set_id shifted(struct solver *solver, set_id set, int64_t offset) {
   if (result != EMPTY_SET)
     return result;
   g_autoptr(GArray) members = numbers_new();
-  FOR_MEMBERS(t, code->sets, set) {
+  FOR_MEMBERS (t, code->sets, set) {
     struct target from = *TARGET(code, t);
     bool is_known = from.offset != ANYWHERE && key.offset != ANYWHERE;
     append(members, &(uint32_t){target_at(solver, from.object,
@@ -81,18 +81,18 @@ static set_id loaded(struct solver *solver, set_id pointers) {
   if (g_hash_table_lookup_extended(solver->loads, GUINT_TO_POINTER(pointers), NULL, &known))
     return GPOINTER_TO_UINT(known);
   set_id content = EMPTY_SET;
-  FOR_MEMBERS(t, solver->code->sets, pointers)
-  content =
-      set_union(solver->code->sets, content, points_to(solver, TARGET(solver->code, t)->object));
+  FOR_MEMBERS (t, solver->code->sets, pointers)
+    content =
+        set_union(solver->code->sets, content, points_to(solver, TARGET(solver->code, t)->object));
   g_hash_table_insert(solver->loads, GUINT_TO_POINTER(pointers), GUINT_TO_POINTER(content));
   return content;
 }
 
 static void apply_store(void *pointers, void *content, void *data) {
   struct solver *solver = data;
-  FOR_MEMBERS(t, solver->code->sets, GPOINTER_TO_UINT(pointers))
-  if (!OBJECT(solver->code, TARGET(solver->code, t)->object)->is_constant)
-    include(solver, TARGET(solver->code, t)->object, GPOINTER_TO_UINT(content));
+  FOR_MEMBERS (t, solver->code->sets, GPOINTER_TO_UINT(pointers))
+    if (!OBJECT(solver->code, TARGET(solver->code, t)->object)->is_constant)
+      include(solver, TARGET(solver->code, t)->object, GPOINTER_TO_UINT(content));
 }
 
 static void apply(struct solver *solver, const struct constraint *constraint) {
@@ -134,8 +134,8 @@ static void find_callees(struct solver *solver, uint32_t index) {
   g_autoptr(GArray) routines = numbers_new();
   if (call->is_direct)
     add_definitions(code, call->pointer, routines);
-  FOR_MEMBERS(t, code->sets, pointers)
-  add_definitions(code, TARGET(code, t)->object, routines);
+  FOR_MEMBERS (t, code->sets, pointers)
+    add_definitions(code, TARGET(code, t)->object, routines);
   call->callees = set_of(code->sets, (void *)routines->data, routines->len);
   struct routine *caller = ROUTINE(code, call->caller);
   caller->callees = set_union(code->sets, caller->callees, call->callees);
@@ -143,7 +143,7 @@ static void find_callees(struct solver *solver, uint32_t index) {
 
 static void apply_call(struct solver *solver, const struct call_site *call) {
   const struct code *code = solver->code;
-  FOR_MEMBERS(r, code->sets, call->callees) {
+  FOR_MEMBERS (r, code->sets, call->callees) {
     const struct routine *callee = ROUTINE(code, r);
     struct items parameters = callee->parameters;
     for (uint32_t a = 0; a < call->arguments.count; a++)
@@ -161,15 +161,15 @@ static void apply_outside(struct solver *solver) {
   apply(solver, &(struct constraint){CONSTRAINT_COPY, OBJECT_OUTSIDE, OBJECT_OUTSIDE, ANYWHERE});
   apply(solver, &(struct constraint){CONSTRAINT_LOAD, OBJECT_OUTSIDE, OBJECT_OUTSIDE, 0});
   apply(solver, &(struct constraint){CONSTRAINT_STORE, OBJECT_OUTSIDE, OBJECT_OUTSIDE, 0});
-  FOR_MEMBERS(t, code->sets, escaped)
-  for (uint32_t r = OBJECT(code, TARGET(code, t)->object)->body; r != NONE;
-       r = ROUTINE(code, r)->rival)
-    ROUTINE(code, r)->is_callback = ROUTINE(code, r)->is_root = true;
+  FOR_MEMBERS (t, code->sets, escaped)
+    for (uint32_t r = OBJECT(code, TARGET(code, t)->object)->body; r != NONE;
+         r = ROUTINE(code, r)->rival)
+      ROUTINE(code, r)->is_callback = ROUTINE(code, r)->is_root = true;
   for (uint32_t r = 0; r < code->routines->len; r++) {
     const struct routine *routine = ROUTINE(code, r);
     if (!routine->is_root && !routine->is_main)
       continue;
-    FOR_ITEMS(p, routine->parameters) {
+    FOR_ITEMS (p, routine->parameters) {
       const struct object *parameter = OBJECT(code, NUMBER(code->parameters, p));
       if (!parameter->program ||
           parameter->program->types[parameter->type].kind != TYPE_KIND_INTEGER)
@@ -223,8 +223,8 @@ static set_id with_callees(struct code *code, set_id routines) {
   for (set_id done = EMPTY_SET; done != routines;) {
     set_id added = set_minus(code->sets, routines, done);
     done = routines;
-    FOR_MEMBERS(r, code->sets, added)
-    routines = set_union(code->sets, routines, ROUTINE(code, r)->callees);
+    FOR_MEMBERS (r, code->sets, added)
+      routines = set_union(code->sets, routines, ROUTINE(code, r)->callees);
   }
   return routines;
 }
@@ -237,8 +237,8 @@ static void find_roots(struct code *code) {
     if (ROUTINE(code, r)->is_main)
       append(mains, &r);
   for (uint32_t c = 0; c < code->calls->len; c++)
-    FOR_MEMBERS(r, code->sets, CALL(code, c)->callees)
-  is_called[r] |= CALL(code, c)->is_direct && r != CALL(code, c)->caller;
+    FOR_MEMBERS (r, code->sets, CALL(code, c)->callees)
+      is_called[r] |= CALL(code, c)->is_direct && r != CALL(code, c)->caller;
   set_id reached = with_callees(code, set_of(code->sets, (void *)mains->data, mains->len));
   for (uint32_t r = ROUTINE_OUTSIDE + 1; r < code->routines->len; r++) {
     const struct object *object = OBJECT(code, ROUTINE(code, r)->object);
@@ -252,11 +252,11 @@ static void mark_callees(const struct code *code, uint32_t first, uint32_t *mark
   g_autoptr(GArray) queue = numbers_new();
   append(queue, &first);
   for (uint32_t q = 0; q < queue->len && marks[first] != mark; q++)
-    FOR_MEMBERS(r, code->sets, ROUTINE(code, NUMBER(queue, q))->callees)
-  if (marks[r] != mark) {
-    marks[r] = mark;
-    append(queue, &r);
-  }
+    FOR_MEMBERS (r, code->sets, ROUTINE(code, NUMBER(queue, q))->callees)
+      if (marks[r] != mark) {
+        marks[r] = mark;
+        append(queue, &r);
+      }
 }
 
 /* A callback may be entered again while it runs, and so may all that it calls. */
@@ -271,8 +271,8 @@ static void find_recursion(struct code *code) {
       append(reentered, &r);
   }
   set_id all = with_callees(code, set_of(code->sets, (void *)reentered->data, reentered->len));
-  FOR_MEMBERS(r, code->sets, all)
-  ROUTINE(code, r)->is_recursive = true;
+  FOR_MEMBERS (r, code->sets, all)
+    ROUTINE(code, r)->is_recursive = true;
 }
 
 void solve_points_to(struct code *code) {

@@ -41,12 +41,12 @@ static void summarise(struct summarising *state, uint32_t routine) {
     set_id found = find_sources(state, formal, formal->outs.first + out);
     set_id added = set_minus(sets, found, state->sources[routine][out]);
     state->sources[routine][out] = found;
-    FOR_MEMBERS(in, sets, added)
-    for (uint32_t a = 0; a < actuals->len; a++) {
-      const struct face *actual = ITEM(actuals, struct face, a);
-      depend(builder, actual->outs.first + out, actual->ins.first + in, DEPENDENCE_LOCAL);
-      state->is_stale[actual->routine] = true;
-    }
+    FOR_MEMBERS (in, sets, added)
+      for (uint32_t a = 0; a < actuals->len; a++) {
+        const struct face *actual = ITEM(actuals, struct face, a);
+        depend(builder, actual->outs.first + out, actual->ins.first + in, DEPENDENCE_LOCAL);
+        state->is_stale[actual->routine] = true;
+      }
   }
 }
 

@@ -6,7 +6,6 @@
 #define ASSIST_SUITE_COVER_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* One way to meet a need: a test from each side. A side holds distinct uint32_t, at least one. */

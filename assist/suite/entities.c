@@ -3,23 +3,13 @@
 
 #include <string.h>
 
+#include "report/gate/keywords.h"
+
 #define IS_ONE_OF(word, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, word)
-
-static bool is_qualifier(const char *word) {
-  return IS_ONE_OF(word, "const", "volatile", "restrict", "__restrict", "__restrict__");
-}
-
-static bool is_operator_name(const char *word) {
-  return IS_ONE_OF(word, "__attribute__", "__attribute", "typeof", "__typeof", "__typeof__",
-                   "_Alignas", "_Atomic", "asm", "__asm", "__asm__", "_Static_assert");
-}
 
 static bool is_name(const char *word) {
   return (g_ascii_isalpha(*word) || *word == '_' || *word == '$' || *word & 0x80) &&
-         !is_qualifier(word) && !is_operator_name(word) &&
-         !IS_ONE_OF(word, "void", "char", "short", "int", "long", "float", "double", "signed",
-                    "unsigned", "_Bool", "struct", "union", "enum", "static", "extern", "inline",
-                    "typedef");
+         !is_keyword(word);
 }
 
 /* Splits tokens at their spaces, and leaves out the text of literals. */
@@ -63,10 +53,10 @@ static const char *bracketed_name(const GPtrArray *words, unsigned w) {
 
 static const char *function_name(const GPtrArray *words) {
   for (unsigned w = 0; w < words->len; w++) {
-    if (!g_str_equal(word_at(words, w), "("))
+    if (!IS_ONE_OF(word_at(words, w), "(", "["))
       continue;
     unsigned end = closing(words, w);
-    if (is_operator_name(word_at(words, w - 1)))
+    if (g_str_equal(word_at(words, w), "[") || takes_operand(word_at(words, w - 1)))
       w = end;
     else if (IS_ONE_OF(word_at(words, w + 1), "*", "(") ||
              g_str_equal(word_at(words, end + 1), "("))
@@ -86,7 +76,7 @@ static void read_outer_words(struct entity *entity, const GPtrArray *words) {
     entity->is_initialised |= g_str_equal(word, "=");
     is_in_value = IS_ONE_OF(word, "=", ",") ? word[0] == '=' : is_in_value;
     if (entity->item->kind == ITEM_DECLARATION && !is_in_value && g_str_equal(word, "(") &&
-        !is_operator_name(word_at(words, w - 1)) && bracketed_name(words, w))
+        !takes_operand(word_at(words, w - 1)) && bracketed_name(words, w))
       g_ptr_array_add(entity->names, (char *)bracketed_name(words, w));
     w = closing(words, w);
   }
@@ -127,8 +117,9 @@ static struct entity *entity_of(const struct item *item) {
   if (name)
     g_ptr_array_add(entity->names, (char *)name);
   /* A static in a body can be put in a section too. */
-  g_autoptr(GPtrArray) inner =
-      body && strstr(body, "__attribute") ? words_of(body, strlen(body)) : NULL;
+  g_autoptr(GPtrArray) inner = body && (strstr(body, "__attribute") || strstr(body, "[ ["))
+                                   ? words_of(body, strlen(body))
+                                   : NULL;
   entity->acts_unnamed = item->kind == ITEM_DIRECTIVE || has_assembly(words) ||
                          has_linker_attribute(words) || (inner && has_linker_attribute(inner));
   return entity;
@@ -150,6 +141,7 @@ struct entities *entities_of(const char *preprocessed) {
     const struct item *item = entities->items->pdata[i];
     bool is_inert = item->kind == ITEM_MACRO || g_str_equal(item->tokens->str, "; ") ||
                     g_str_has_prefix(item->tokens->str, "_Static_assert ") ||
+                    g_str_has_prefix(item->tokens->str, "static_assert ") ||
                     g_str_has_prefix(item->tokens->str, "# pragma GCC diagnostic ");
     if (!is_inert)
       g_ptr_array_add(entities->all, entity_of(item));

@@ -162,7 +162,7 @@ struct visit {
   const char *reached; /* a function that it ran */
 };
 
-static void visit_unit(G_GNUC_UNUSED const struct attempt *attempt, const struct unit_hits *hits,
+static void visit_unit([[maybe_unused]] const struct attempt *attempt, const struct unit_hits *hits,
                        void *data) {
   struct visit *visit = data;
   unsigned u = hits->unit_index;

@@ -8,7 +8,7 @@
 #include "report/progress.h"
 #include "report/string_order.h"
 
-G_STATIC_ASSERT(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
+static_assert(CRITERION_COUNT <= sizeof(uint32_t) * CHAR_BIT);
 
 /* The tests that did one thing, as a node in a tree of all such sets. Very many obligations have
    the same tests, and then share a node. */

@@ -123,7 +123,7 @@ static bool seed(struct compared_unit *unit, enum version version, GHashTable *s
   return true;
 }
 
-static gboolean is_mentioned(void *name, G_GNUC_UNUSED void *value, void *text) {
+static gboolean is_mentioned(void *name, [[maybe_unused]] void *value, void *text) {
   return strstr(text, name) != NULL;
 }
 

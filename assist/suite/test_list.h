@@ -7,10 +7,13 @@
 enum list_format { LIST_LINES, LIST_NULL, LIST_CTEST };
 
 #define LIST_FORMAT_OPTION(name)                                                                   \
-  {                                                                                                \
-    "format", 0, 0, G_OPTION_ARG_FILENAME, (void *)(name),                                         \
-        "lines (the default), null for xargs -0, or ctest for ctest -R", "FORMAT"                  \
-  }
+  {"format",                                                                                       \
+   0,                                                                                              \
+   0,                                                                                              \
+   G_OPTION_ARG_FILENAME,                                                                          \
+   (void *)(name),                                                                                 \
+   "lines (the default), null for xargs -0, or ctest for ctest -R",                                \
+   "FORMAT"}
 
 /* Takes any letter case, and NULL for the default. */
 bool list_format_parse(const char *name, enum list_format *format, GError **error);

@@ -21,8 +21,9 @@ static bool is_ignored(const struct file_scope *scope, const char *path) {
          settings_any_matches(scope->settings, scope->settings->not_built, path);
 }
 
-static void note_unit(G_GNUC_UNUSED const struct fingerprint *fingerprint,
-                      G_GNUC_UNUSED GBytes *frame, G_GNUC_UNUSED bool is_own, void *has_unit) {
+static void note_unit([[maybe_unused]] const struct fingerprint *fingerprint,
+                      [[maybe_unused]] GBytes *frame, [[maybe_unused]] bool is_own,
+                      void *has_unit) {
   *(bool *)has_unit = true;
 }
 
@@ -94,7 +95,7 @@ static bool visit(const struct search *search, const char *name, GError **why) {
   return true;
 }
 
-static void index_name(void *name, G_GNUC_UNUSED void *value, void *by_base_name) {
+static void index_name(void *name, [[maybe_unused]] void *value, void *by_base_name) {
   char *slash = strrchr(name, '/');
   char *base_name = slash ? slash + 1 : name;
   if (!g_hash_table_contains(by_base_name, base_name))

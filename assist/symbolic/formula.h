@@ -4,7 +4,6 @@
 #define ASSIST_SYMBOLIC_FORMULA_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "model/scalars.h"

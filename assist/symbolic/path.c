@@ -11,9 +11,7 @@ struct path *path_new(struct sequence sequence) {
   return path;
 }
 
-struct path *path_ref(struct path *path) {
-  return g_rc_box_acquire(path);
-}
+struct path *path_ref(struct path *path) { return g_rc_box_acquire(path); }
 
 static void path_clear(void *data) {
   struct path *path = data;

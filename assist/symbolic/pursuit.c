@@ -126,7 +126,8 @@ static bool has_marked_variable(struct inverter *inverter, formula f, GHashTable
  */
 static uint32_t pick_earlier(struct pursuit *pursuit, const struct approach *approach,
                              formula wanted) {
-  enum { FARTHEST = 200, WEIGHT_OF_RELATION = 12 };
+  enum { FARTHEST = 200 };
+  constexpr double WEIGHT_OF_RELATION = 12;
   struct inverter *inverter = &pursuit->searcher->inverter;
   g_autoptr(GHashTable) marked = g_hash_table_new(NULL, NULL);
   const GPtrArray *leaves = wanted ? leaves_of(inverter, wanted) : NULL;

@@ -9,7 +9,7 @@ void average(void) {
   total = 0;
   count = 0;
   while (1) {
-    scanf("%d", &data); /* NOLINT(cert-err34-c): as the textbooks have it */
+    scanf("%d", &data); /* NOLINT: unchecked, as the textbooks have it */
     if (data == -1)
       break;
     total += data;

@@ -86,8 +86,8 @@ static void request_on_edge(struct state_register *self, uint32_t edge, struct a
   if (block != NONE)
     request_action(self->planner, self->planner->graph->blocks[block].last - 1, action);
   else
-    FOR_EACH_ARC(self->planner, arc, edge)
-  request_action(self->planner, along_arc(self->planner, arc), action);
+    FOR_EACH_ARC (self->planner, arc, edge)
+      request_action(self->planner, along_arc(self->planner, arc), action);
 }
 
 static bool is_live(const struct state_register *self, uint32_t edge) {

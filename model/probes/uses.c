@@ -77,9 +77,9 @@ static fact_id request_at_use(struct requester *self, const struct use *use, str
   for (uint32_t r = 0; use->condition == NONE && r < use->reads->len; r++)
     request_reading(planner, INDEX(use->reads, r), reading, facts);
   for (uint32_t e = use->edges.first; e < use->edges.end; e++)
-    FOR_EACH_ARC(planner, arc, e)
-  request_reading(planner, along_arc(planner, arc), reading,
-                  facts + (e - use->edges.first) * reading.count);
+    FOR_EACH_ARC (planner, arc, e)
+      request_reading(planner, along_arc(planner, arc), reading,
+                      facts + (e - use->edges.first) * reading.count);
   return facts + is_carried;
 }
 

@@ -9,12 +9,12 @@
 #include "model/sha256.h"
 #include "report/progress.h"
 
-#define EMBED(symbol, path)                                                                        \
-  __asm__(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
-  extern const char(symbol)[] __attribute__((visibility("hidden")))
-
-EMBED(evidence_page_xsl, "report/evidence/page.xsl");
-EMBED(evidence_page_css, "report/evidence/page.css");
+static const unsigned char evidence_page_xsl[] = {
+#embed "page.xsl" suffix(, )
+    0};
+static const unsigned char evidence_page_css[] = {
+#embed "page.css" suffix(, )
+    0};
 
 static xmlDoc *parse(const char *document, size_t size) {
   int options = EVIDENCE_PARSING | XML_PARSE_NOBLANKS;
@@ -28,9 +28,10 @@ static xmlDoc *parse(const char *document, size_t size) {
 
 static char *transform(xmlDoc *document, const char *sha256) {
   xsltStylesheet *sheet = xsltParseStylesheetDoc(
-      xmlReadMemory(evidence_page_xsl, (int)strlen(evidence_page_xsl), NULL, NULL, 0));
+      xmlReadMemory((const char *)evidence_page_xsl, sizeof evidence_page_xsl - 1, NULL, NULL, 0));
   xsltTransformContext *context = xsltNewTransformContext(sheet, document);
-  xsltQuoteUserParams(context, (const char *[]){"sha256", sha256, "css", evidence_page_css, NULL});
+  xsltQuoteUserParams(
+      context, (const char *[]){"sha256", sha256, "css", (const char *)evidence_page_css, NULL});
   xmlDoc *page = xsltApplyStylesheetUser(sheet, document, NULL, NULL, NULL, context);
   xmlChar *bytes = NULL;
   int size = 0;

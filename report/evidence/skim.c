@@ -41,9 +41,9 @@ static void end_element(void *parser, const xmlChar *name, const xmlChar *prefix
     xmlSAX2EndElementNs(parser, name, prefix, uri);
 }
 
-static void refuse_doctype(void *parser, G_GNUC_UNUSED const xmlChar *name,
-                           G_GNUC_UNUSED const xmlChar *public_id,
-                           G_GNUC_UNUSED const xmlChar *system_id) {
+static void refuse_doctype(void *parser, [[maybe_unused]] const xmlChar *name,
+                           [[maybe_unused]] const xmlChar *public_id,
+                           [[maybe_unused]] const xmlChar *system_id) {
   xmlStopParser(parser);
 }
 

@@ -73,7 +73,7 @@ static void write_sources(xmlTextWriter *xml, const struct project *project) {
 }
 
 void format_cobertura(GString *output, const struct project *project,
-                      G_GNUC_UNUSED const struct figures *figures) {
+                      [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
   struct rates rates = {0};
   for (unsigned f = 0; f < files->len; f++)

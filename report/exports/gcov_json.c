@@ -68,7 +68,7 @@ static void append_file(GString *output, const struct line_file *file) {
 }
 
 void format_gcov_json(GString *output, const struct project *project,
-                      G_GNUC_UNUSED const struct figures *figures) {
+                      [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
   g_autofree char *top = repository_top(project);
   append_json(output,

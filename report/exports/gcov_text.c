@@ -92,7 +92,7 @@ static void list_file(GString *output, const struct line_file *file) {
 }
 
 void format_gcov(GString *output, const struct project *project,
-                 G_GNUC_UNUSED const struct figures *figures) {
+                 [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
   for (unsigned f = 0; f < files->len; f++)
     list_file(output, files->pdata[f]);

@@ -99,7 +99,7 @@ static void write_lines(const struct record *record) {
 }
 
 void format_lcov(GString *output, const struct project *project,
-                 G_GNUC_UNUSED const struct figures *figures) {
+                 [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
   struct record record = {.output = output};
   for (unsigned f = 0; f < files->len; f++) {

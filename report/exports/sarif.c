@@ -78,7 +78,7 @@ static json_t *json_of_invocation(const struct project *project, unsigned gap_co
 }
 
 void format_sarif(GString *output, const struct project *project,
-                  G_GNUC_UNUSED const struct figures *figures) {
+                  [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GArray) gaps = gaps_of_project(project);
   g_autofree char *top = repository_top(project);
   json_t *rule_by_id = json_object();

@@ -17,7 +17,7 @@ static void write_line(xmlTextWriter *xml, const struct line *line) {
 }
 
 void format_sonarqube(GString *output, const struct project *project,
-                      G_GNUC_UNUSED const struct figures *figures) {
+                      [[maybe_unused]] const struct figures *figures) {
   g_autoptr(GPtrArray) files = lines_of_project(project);
   xmlTextWriter *xml = xml_writer_new(output);
   xml_start(xml, "coverage");

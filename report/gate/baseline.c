@@ -194,7 +194,7 @@ static bool judge_criterion(const struct comparison *comparison, const struct fi
 }
 
 /* Leaving a file out of the build would raise every figure. */
-static gboolean judge_file(void *name, G_GNUC_UNUSED void *value, void *data) {
+static gboolean judge_file(void *name, [[maybe_unused]] void *value, void *data) {
   struct comparison *comparison = data;
   g_autofree char *path = resolved_path(name);
   if (g_hash_table_contains(comparison->paths, path) || !g_file_test(path, G_FILE_TEST_EXISTS) ||

@@ -178,7 +178,7 @@ static bool list_other_files(const struct finding *finding, GError **error) {
   return true;
 }
 
-static gboolean is_below(void *path, G_GNUC_UNUSED void *value, void *folder) {
+static gboolean is_below(void *path, [[maybe_unused]] void *value, void *folder) {
   g_autofree char *prefix = g_build_filename(folder, "/", NULL);
   return g_str_has_prefix(path, prefix);
 }

@@ -1,6 +1,8 @@
 /* Splits C source into items without preprocessing it. Where it has to guess, it names too much. */
 #include "report/gate/items.h"
 
+#include "report/gate/keywords.h"
+
 #include <string.h>
 
 #include "model/whole_file.h"
@@ -139,15 +141,6 @@ static struct item *add_item(struct splitter *splitter, enum item_kind kind, con
   return item;
 }
 
-static bool is_keyword(const char *name) {
-  static const char *const keywords[] = {
-      "void",   "char",     "short",    "int",           "long",    "float",   "double",
-      "_Bool",  "signed",   "unsigned", "const",         "struct",  "union",   "enum",
-      "asm",    "volatile", "typeof",   "__attribute__", "_Pragma", "__asm__", "_Static_assert",
-      "static", "extern",   "inline",   "typedef",       NULL};
-  return g_strv_contains(keywords, name);
-}
-
 /* Whether a name outside all brackets is the one declared, as in `*p`, `a[`, `f(int` or
    `x __attribute__`, and not a type, as in `T (*f)`. */
 static bool is_declarator(const GArray *words, guint w) {
@@ -182,8 +175,9 @@ static void find_declared(struct item *item, const GArray *words) {
       continue;
     bool is_enumerator =
         enum_depth > 0 && depth == enum_depth && is_among(word_at(words, w - 1), "{,#");
-    if (is_enumerator || is_among(word_at(words, w + 1), "{") ||
-        (depth == 0 && is_declarator(words, w)) || (depth == 1 && is_pointer_declarator(words, w)))
+    bool is_tag = is_among(word_at(words, w + 1), expects_enum ? "{:" : "{");
+    if (is_enumerator || is_tag || (depth == 0 && is_declarator(words, w)) ||
+        (depth == 1 && is_pointer_declarator(words, w)))
       g_ptr_array_add(item->declared, (char *)text);
   }
 }
@@ -207,8 +201,8 @@ static bool opens_type(const GArray *words) {
   int depth = 0;
   for (guint w = words->len; w-- > 0;) {
     const char *text = word_at(words, w);
-    depth += is_among(text, ")") - is_among(text, "(");
-    if (depth == 0 && is_among(text, "(") && !g_str_has_prefix(word_at(words, w - 1), "__attr"))
+    depth += is_among(text, ")]") - is_among(text, "([");
+    if (depth == 0 && is_among(text, "(") && !takes_operand(word_at(words, w - 1)))
       return false;
   }
   return words->len > 0;

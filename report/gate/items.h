@@ -3,7 +3,6 @@
 #define REPORT_GATE_ITEMS_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum item_kind { ITEM_DECLARATION, ITEM_FUNCTION, ITEM_MACRO, ITEM_DIRECTIVE };

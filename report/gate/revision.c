@@ -50,7 +50,7 @@ static bool list_differences(struct revision *revision, const char *filter, GHas
                    names, error);
 }
 
-static void add_path(void *name, G_GNUC_UNUSED void *value, void *data) {
+static void add_path(void *name, [[maybe_unused]] void *value, void *data) {
   struct revision *revision = data;
   g_hash_table_add(revision->paths, g_canonicalize_filename(name, revision->top));
 }
@@ -92,7 +92,7 @@ static bool is_listed(GHashTable *names, const char *name) {
 }
 
 /* As config.h is made from config.h.in, and parser.c from parser.y. */
-static gboolean could_generate(void *input, G_GNUC_UNUSED void *value, void *output) {
+static gboolean could_generate(void *input, [[maybe_unused]] void *value, void *output) {
   g_autofree char *from = g_path_get_basename(input);
   g_autofree char *to = g_path_get_basename(output);
   return !g_str_has_suffix(from, ".c") && !g_str_has_suffix(from, ".h") &&

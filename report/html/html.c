@@ -8,14 +8,19 @@
 #include "report/parallel.h"
 #include "report/scope.h"
 
-#define VIEWER_FILE(name) ".incbin \"report/html/viewer/" name "\"\n"
-#define EMBED(name, files)                                                                         \
-  extern const char(name)[] __attribute__((visibility("hidden")));                                 \
-  __asm__(".pushsection .rodata\n" #name ":\n" files ".byte 0\n.popsection")
-EMBED(viewer_style, VIEWER_FILE("viewer.css"));
-EMBED(viewer_script, VIEWER_FILE("data.js") VIEWER_FILE("parts.js") VIEWER_FILE("overview.js")
-                         VIEWER_FILE("source.js") VIEWER_FILE("decisions.js") VIEWER_FILE("flow.js")
-                             VIEWER_FILE("inspector.js") VIEWER_FILE("main.js"));
+static const unsigned char viewer_style[] = {
+#embed "viewer/viewer.css" suffix(, )
+    0};
+static const unsigned char viewer_script[] = {
+#embed "viewer/data.js" suffix(, )
+#embed "viewer/parts.js" suffix(, )
+#embed "viewer/overview.js" suffix(, )
+#embed "viewer/source.js" suffix(, )
+#embed "viewer/decisions.js" suffix(, )
+#embed "viewer/flow.js" suffix(, )
+#embed "viewer/inspector.js" suffix(, )
+#embed "viewer/main.js" suffix(, )
+    0};
 
 struct html_options html_options;
 
@@ -102,8 +107,10 @@ static bool write_shared_files(const struct writing *writing, GError **error) {
   record_summary(&records, writing->project, writing->figures, writing->listings);
   g_autoptr(GString) summary = records_script(&records, no_source);
   return folder_add(writing->folder, "summary.js", summary, error) &&
-         folder_add(writing->folder, "viewer.css", g_string_assign(text, viewer_style), error) &&
-         folder_add(writing->folder, "viewer.js", g_string_assign(text, viewer_script), error);
+         folder_add(writing->folder, "viewer.css",
+                    g_string_assign(text, (const char *)viewer_style), error) &&
+         folder_add(writing->folder, "viewer.js",
+                    g_string_assign(text, (const char *)viewer_script), error);
 }
 
 static bool write_part(unsigned index, void *data, GError **error) {

@@ -239,11 +239,11 @@ static struct block *block_for(GTree *blocks, const struct justification *entry)
   return block;
 }
 
-static int compare_keys(const void *left, const void *right, G_GNUC_UNUSED void *data) {
+static int compare_keys(const void *left, const void *right, [[maybe_unused]] void *data) {
   return strcmp(left, right);
 }
 
-static gboolean append_block(G_GNUC_UNUSED void *key, void *block, void *text) {
+static gboolean append_block([[maybe_unused]] void *key, void *block, void *text) {
   g_string_append(text, ((struct block *)block)->text->str);
   return false;
 }

@@ -91,7 +91,7 @@ static int qualify(struct toolchain *toolchain, const char *suite_folder, const 
 }
 
 #define TEXT_OPTION(name, letter, variable, help, value)                                           \
-  { name, letter, 0, G_OPTION_ARG_FILENAME, (void *)&(variable), help, value }
+  {name, letter, 0, G_OPTION_ARG_FILENAME, (void *)&(variable), help, value}
 
 int command_qualify(int argc, char **argv) {
   g_auto(Toolchain) toolchain = {.timeout = DEFAULT_TIMEOUT};

@@ -38,7 +38,7 @@ static bool is_test_heading(const char *heading) {
   return find_column((char *[]){unnumbered, NULL}, test_headings, -1) == 0;
 }
 
-static bool is_header(char *const *cells, G_GNUC_UNUSED const void *data) {
+static bool is_header(char *const *cells, [[maybe_unused]] const void *data) {
   for (unsigned c = 0; cells[c]; c++)
     if (is_test_heading(cells[c]))
       return find_column(cells, id_headings, -1) >= 0;

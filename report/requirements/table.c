@@ -98,7 +98,7 @@ static bool is_markup(GStrv row) {
          g_regex_match_simple("^((```|~~~)[`~]* ?\\w*|(?=.*---)[-:]++|(:-+:?|-+:)+)$", text, 0, 0);
 }
 
-static void end_row(G_GNUC_UNUSED int terminator, void *data) {
+static void end_row([[maybe_unused]] int terminator, void *data) {
   struct reading *reading = data;
   GPtrArray *cells = reading->cells;
   while (cells->len > 0 && *(char *)cells->pdata[cells->len - 1] == '\0')

@@ -3,7 +3,6 @@
 #define REPORT_REQUIREMENTS_TABLE_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 struct table_row {
   unsigned line; /* where it starts in the file, from 1 */

@@ -3,7 +3,6 @@
 #define REPORT_RUNS_CODING_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Seven bits to a byte, lowest first (LEB128). */

@@ -46,10 +46,11 @@ static void note_result(struct reading *reading, const char *word) {
     last->result = MAX(last->result, CASE_SKIPPED);
 }
 
-static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
-                          G_GNUC_UNUSED const xmlChar *space, G_GNUC_UNUSED int space_count,
-                          G_GNUC_UNUSED const xmlChar **spaces, int count,
-                          G_GNUC_UNUSED int defaulted, const xmlChar **pointers) {
+static void start_element(void *data, const xmlChar *element,
+                          [[maybe_unused]] const xmlChar *prefix,
+                          [[maybe_unused]] const xmlChar *space, [[maybe_unused]] int space_count,
+                          [[maybe_unused]] const xmlChar **spaces, int count,
+                          [[maybe_unused]] int defaulted, const xmlChar **pointers) {
   struct reading *reading = data;
   const struct attribute *attributes = (const void *)pointers;
   GPtrArray *suites = reading->suites;
@@ -73,8 +74,8 @@ static void start_element(void *data, const xmlChar *element, G_GNUC_UNUSED cons
   }
 }
 
-static void end_element(void *data, const xmlChar *element, G_GNUC_UNUSED const xmlChar *prefix,
-                        G_GNUC_UNUSED const xmlChar *space) {
+static void end_element(void *data, const xmlChar *element, [[maybe_unused]] const xmlChar *prefix,
+                        [[maybe_unused]] const xmlChar *space) {
   struct reading *reading = data;
   if (reading->depth-- == reading->case_depth)
     reading->case_depth = 0;
@@ -82,9 +83,9 @@ static void end_element(void *data, const xmlChar *element, G_GNUC_UNUSED const 
     g_ptr_array_remove_index(reading->suites, reading->suites->len - 1);
 }
 
-static void refuse_document_type(void *data, G_GNUC_UNUSED const xmlChar *name,
-                                 G_GNUC_UNUSED const xmlChar *public_id,
-                                 G_GNUC_UNUSED const xmlChar *system_id) {
+static void refuse_document_type(void *data, [[maybe_unused]] const xmlChar *name,
+                                 [[maybe_unused]] const xmlChar *public_id,
+                                 [[maybe_unused]] const xmlChar *system_id) {
   struct reading *reading = data;
   g_clear_error(&reading->error);
   fail(&reading->error, "%s has a DOCTYPE, so it is not JUnit XML", reading->path);

@@ -31,7 +31,7 @@ struct stream {
 static struct process {
   void *lock_holder;
   struct stream trace, checks;
-} * process;
+} *process;
 
 static uint32_t test_count = 1, frame_count, trace_limit;
 
@@ -109,6 +109,7 @@ void __structcov_trace_step(const char *function, uintptr_t frame, uintptr_t ste
   struct site *site = find_site(stream, function);
   if (!site)
     return;
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullPointerArithm): a log with a header has sites. */
   uint32_t number = (uint32_t)(site - stream->sites);
   if (!site->mark)
     log_append_text(&stream->log, RECORD_FUNCTION, number, function);

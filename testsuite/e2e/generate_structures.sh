@@ -47,3 +47,13 @@ for ((tries = 0; tries < 200; tries++)); do
 done
 assert_equal "" "$(ls -A temporary)"
 assert_no_file suite
+
+if (($(compiler_major) >= 16)); then
+  enter c23
+  covcc -O2 -c "$ROOT/testsuite/data/generate/c23.c"
+  assert_status 0 structcov generate -o suite --criterion=mcdc
+  assert_contains "$STDOUT" 'In all: 15 open, 14 covered, 1 infeasible, 0 unknown'
+  assert_status 0 make -C suite check
+else
+  echo "skipped C23: the compiler lacks it"
+fi

@@ -93,6 +93,10 @@ edit main.c "\$a int hook(void) { return 2; }" hook
 edit main.c "\$a int rand(void) { return 2; }" "$ALL" "may replace"
 edit lib.c "\$a int opterr = 0;" "$ALL" "only code outside"
 edit lib.c "\$a __attribute__((constructor)) static void early(void) { table[1] = 0; }" "$ALL" "nothing names it"
+if (($(compiler_major) >= 16)); then
+  edit main.c "\$a [[gnu::aligned(8)]] typeof_unqual(1) rand(void) { return 2; }" "$ALL" "may replace"
+  edit lib.c "\$a static void idle(void) { [[gnu::section(\"s\")]] static int v; }" "$ALL" "nothing names it"
+fi
 edit lib.c '1i #pragma pack(1)' "$ALL" "pragma pack"
 edit hidden.c 's/7/8/' "$ALL" "outside the measured scope"
 edit plain.c 's/0/1/' "$ALL" "plain.c has changed"

@@ -16,7 +16,7 @@ static bool suits_a_function(const struct program *program, const char *text, GE
   return false;
 }
 
-int command_conditions(G_GNUC_UNUSED int argc, char **argv) {
+int command_conditions([[maybe_unused]] int argc, char **argv) {
   g_autoptr(GError) error = NULL;
   struct program *program = program_read(argv[2], &error);
   g_assert_no_error(error);

@@ -128,7 +128,8 @@ int main(int argc, char **argv) {
   const char *mutant = argv[3];
   round_number = (uint32_t)g_ascii_strtoull(argv[4], NULL, 10);
   uint64_t rounds = g_ascii_strtoull(argv[5], NULL, 10);
-  FILE *summary = fdopen(dup(STDOUT_FILENO), "w");
+  int output = dup(STDOUT_FILENO);
+  FILE *summary = output >= 0 ? fdopen(output, "w") : NULL;
   require(summary && freopen("/dev/null", "w", stdout) && freopen(LOG, "a", stderr) &&
               setvbuf(stderr, NULL, _IONBF, 0) == 0,
           "cannot open the log");

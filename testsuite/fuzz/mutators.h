@@ -4,7 +4,6 @@
 #define TESTSUITE_FUZZ_MUTATORS_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef void mutator(GString *file);

@@ -3,7 +3,6 @@
 #define TESTSUITE_REFERENCE_COMMON_H
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 /* Returns a number from 0 to bound - 1, in the sequence that g_random_set_seed started. */

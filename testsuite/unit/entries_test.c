@@ -11,7 +11,7 @@
 
 /* Takes the place of the C library's, as a file system without locks. */
 static bool has_locks = true;
-int flock(G_GNUC_UNUSED int fd, G_GNUC_UNUSED int operation) {
+int flock([[maybe_unused]] int fd, [[maybe_unused]] int operation) {
   errno = ENOLCK;
   return has_locks ? 0 : -1;
 }

@@ -2,7 +2,6 @@
 #include "testsuite/unit/harness.h"
 
 #include <CUnit/Basic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 int main(void) {

@@ -4,8 +4,7 @@
 
 #include <CUnit/CUnit.h>
 
-#define UNIT_TEST(function)                                                                        \
-  { #function, function }
+#define UNIT_TEST(function) {#function, function}
 
 /* Each test file defines this list, and ends it with CU_TEST_INFO_NULL. */
 extern const CU_TestInfo unit_tests[];

@@ -47,6 +47,13 @@ static void test_declared_names(void) {
   check_items("int last", "D");
 }
 
+static void test_c23(void) {
+  check_items("enum e : unsigned char { A }; enum f : typeof(A) { B } v;", "D e A, D f B v");
+  check_items("struct [[gnu::aligned(8)]] s { int m : 1; } v;", "D s v");
+  check_items("alignas(8) static _BitInt(7) n; static_assert(n);", "D n, D");
+  check_items("int *restrict p; [[nodiscard(\"\")]] typeof_unqual(p) f(void) {}", "D p, F");
+}
+
 static void test_braces(void) {
   check_items("struct __attribute__((packed)) s { int m; } v;", "D s v");
   check_items("int a[] = (int[]){1}, b; int f(void) { if (a) {} }", "D a b, F");
@@ -61,6 +68,6 @@ static void test_directives(void) {
   check_items("#define A ( ## c", "M A (*");
 }
 
-const CU_TestInfo unit_tests[] = {UNIT_TEST(test_tokens), UNIT_TEST(test_declared_names),
-                                  UNIT_TEST(test_braces), UNIT_TEST(test_directives),
-                                  CU_TEST_INFO_NULL};
+const CU_TestInfo unit_tests[] = {UNIT_TEST(test_tokens),     UNIT_TEST(test_declared_names),
+                                  UNIT_TEST(test_c23),        UNIT_TEST(test_braces),
+                                  UNIT_TEST(test_directives), CU_TEST_INFO_NULL};

@@ -6,19 +6,20 @@
 #include "report/parallel.h"
 #include "testsuite/unit/harness.h"
 
-static bool print_one(G_GNUC_UNUSED unsigned index, G_GNUC_UNUSED void *data,
-                      G_GNUC_UNUSED GError **error) {
+static bool print_one([[maybe_unused]] unsigned index, [[maybe_unused]] void *data,
+                      [[maybe_unused]] GError **error) {
   print_message("a message");
   return true;
 }
 
-static bool take_inner_step(G_GNUC_UNUSED unsigned index, void *data, GError **error) {
+static bool take_inner_step([[maybe_unused]] unsigned index, void *data, GError **error) {
   return parallel_step("inner", 1, print_one, data, error);
 }
 
 /* Returns what a step wrote to stderr, which it had as ends[1]. */
 static char *output_of_step(const int ends[2]) {
   int original = dup(STDERR_FILENO);
+  g_assert(original >= 0);
   dup2(ends[1], STDERR_FILENO);
   parallel_step("waiting", 2, take_inner_step, NULL, NULL);
   dup2(original, STDERR_FILENO);

@@ -94,8 +94,8 @@ static void add_probe(GHashTable *table, struct unit_key key, uint32_t probe) {
   hit_table_add_probes(table, &key, g_memdup2(&probe, sizeof probe), 1);
 }
 
-static void check_visit(G_GNUC_UNUSED const struct attempt *attempt, const struct unit_hits *hits,
-                        void *visits) {
+static void check_visit([[maybe_unused]] const struct attempt *attempt,
+                        const struct unit_hits *hits, void *visits) {
   ++*(unsigned *)visits;
   CU_ASSERT_EQUAL(hits->unit_index, 0);
   CU_ASSERT(hits->probe_count == 1 && hits->probes[0] == 2);

@@ -119,12 +119,12 @@ static void test_threads_lose_no_key(void) {
 static void test_adds_early_hits_key_by_key(void) {
   enum { PROBES = 21 };
   struct {
-    _Alignas(HITS_ALIGNMENT) uint8_t hits[PROBES + SET_SIZE];
+    alignas(HITS_ALIGNMENT) uint8_t hits[PROBES + SET_SIZE];
     struct set_descriptor set;
     struct unit_descriptor unit;
   } object = {.set = {0, CAPACITY, KEY_SIZE}, .unit = {.probe_count = PROBES, .set_count = 1}};
-  object.unit.hits = (relative_pointer)((char *)object.hits - (char *)&object.unit.hits);
-  object.unit.sets = (relative_pointer)((char *)&object.set - (char *)&object.unit.sets);
+  object.unit.hits = (relative_pointer)((intptr_t)object.hits - (intptr_t)&object.unit.hits);
+  object.unit.sets = (relative_pointer)((intptr_t)&object.set - (intptr_t)&object.unit.sets);
   uint8_t image[sizeof object.hits] = {1};
   object.hits[2] = object.hits[PROBES - 1] = 1;
   for (unsigned key = 0; key < 200; key++) {

@@ -44,7 +44,7 @@ static struct {
   uint32_t step_count, next_step;
   struct gen_step steps[GEN_MAX_STEPS * GEN_MAX_BATCH];
   struct gen_record records[MAX_RECORDS];
-} * shared;
+} *shared;
 
 /* What outlives a candidate. */
 static struct {
@@ -58,7 +58,7 @@ static struct {
   size_t pages[MAX_WRITTEN_PAGES];
   const volatile void *allocations[MAX_ALLOCATIONS];
   char signal_stack[SIGNAL_STACK];
-} * worker;
+} *worker;
 
 static void *map(size_t size, int sharing) {
   return mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -71,7 +71,7 @@ static void emit(struct gen_record record) {
 }
 
 static int compare_addresses(const void *left, const void *right) {
-  uintptr_t a = (uintptr_t) * (void *const *)left, b = (uintptr_t) * (void *const *)right;
+  uintptr_t a = (uintptr_t)*(void *const *)left, b = (uintptr_t)*(void *const *)right;
   return (a > b) - (a < b);
 }
 

@@ -161,7 +161,7 @@ __attribute__((constructor)) static void classify_characters(void) {
 void gen_map(gen_bits address, gen_bits size) {
   gen_bits page_size = (gen_bits)getpagesize();
   for (gen_bits page = address - address % page_size; page < address + size; page += page_size)
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is the point */
+    /* NOLINTNEXTLINE(bugprone-unused-return-value): a test that needs the page then faults */
     (void)mmap((void *)(uintptr_t)page, page_size, PROT_READ | PROT_WRITE,
                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
 }

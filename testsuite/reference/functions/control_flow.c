@@ -31,9 +31,9 @@ static bool was_taken(const struct graph *graph, unsigned edge) {
 }
 
 void print_control_flow_figures(const struct graph *graph) {
-  static const char *const names[MARK_COUNT] = {
-      [FUNCTION] = "function", [STATEMENT] = "statement", [BRANCH] = "branch",
-      [DECISION] = "decision", [CALL] = "call",           [EXIT] = "exit"};
+  static const char *const names[MARK_COUNT] = {[FUNCTION] = "function", [STATEMENT] = "statement",
+                                                [BRANCH] = "branch",     [DECISION] = "decision",
+                                                [CALL] = "call",         [EXIT] = "exit"};
   const struct routine *routine = graph->routine;
   struct figure marks[MARK_COUNT] = {0}, conditions = {0}, nodes = {0}, edges = {0};
   for (unsigned i = 0; i < routine->ops->len; i++) {

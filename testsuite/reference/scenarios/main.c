@@ -5,7 +5,6 @@
      scenarios cost ...      reads events, with "reset" before each scenario, and prints the cost;
                              exits with 1 if they are no walks or miss a reachable requirement */
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 enum { MAX_TRANSITIONS = 20000, MAX_SEARCHED = 16 };

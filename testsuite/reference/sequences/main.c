@@ -6,7 +6,6 @@
    constraint. An ordering is allowed if all the events can be put in a row with it and the
    constraints. */
 #include <glib.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 enum { MAX_EVENTS = 100, MAX_ROWS = 1000, MAX_PAIRS = 200 };
