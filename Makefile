@@ -34,7 +34,8 @@ PROJECT_CXXFLAGS := -std=gnu++23 $(COMMON_FLAGS) -isystem $(GCC_PLUGIN_DIR)/incl
 
 objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
 MODEL_OBJECTS := $(call objects_of,$(wildcard model/*.c model/*/*.c))
-PLUGIN_OBJECTS := $(call objects_of,$(wildcard plugin/*.cc))
+PLUGIN_SOURCES := $(wildcard plugin/*.cc)
+PLUGIN_OBJECTS := $(call objects_of,$(PLUGIN_SOURCES))
 REPORT_OBJECTS := $(call objects_of,$(wildcard report/*.c report/*/*.c))
 
 .PHONY: all clean
@@ -62,7 +63,7 @@ ifneq ($(file <$(BUILD)/target-compiler),$(TARGET_IDENTITY))
 endif
 $(BUILD)/target-compiler:
 	@mkdir -p $(@D) && echo '$(TARGET_IDENTITY)' >$@
-$(BUILD)/build-packages.checked $(PLUGIN_OBJECTS): $(BUILD)/target-compiler
+$(BUILD)/build-packages.checked: $(BUILD)/target-compiler
 $(BUILD)/runtime/embedded4.s $(BUILD)/runtime/embedded8.s $(BUILD)/runtime/cortex_m.s: \
 	$(BUILD)/target-compiler
 
@@ -70,9 +71,18 @@ $(BUILD)/%.o: %.c | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
 
+COMPILE_CXX = $(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP
 $(BUILD)/%.o: %.cc | $(BUILD)/build-packages.checked
 	@mkdir -p $(@D)
-	$(CXX) $(PROJECT_CXXFLAGS) $(CPPFLAGS) $(CXXFLAGS) $(SANITIZE_FLAGS) -MMD -MP -c $< -o $@
+	$(COMPILE_CXX) -c $< -o $@
+
+# Most of the plugin's build time would go on GCC's headers.
+$(BUILD)/plugin/gcc.h.gch: plugin/gcc.h $(BUILD)/target-compiler | $(BUILD)/build-packages.checked
+	@mkdir -p $(@D)
+	$(COMPILE_CXX) -xc++-header $< -o $@
+
+$(call objects_of,$(PLUGIN_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/plugin/gcc.h.gch
+	$(COMPILE_CXX) -include $(BUILD)/plugin/gcc.h -c $< -o $@
 
 $(BUILD)/libmodel.a: $(MODEL_OBJECTS)
 	$(RM) $@

@@ -114,14 +114,13 @@ assert_status() {
 
 # assert_figures REPORT.json FUNCTION CRITERION=COVERED/TOTAL...: FUNCTION "" means the totals.
 assert_figures() {
-  local report=$1 name=$2 figure got
+  local report=$1 name=$2 got
   shift 2
-  for figure; do
-    got=$(jq -r --arg name "$name" --arg criterion "${figure%=*}" '
-      if $name == "" then .totals else .functions[] | select(.name == $name).criteria end
-      | .[$criterion] | "\(.covered)/\(.total)"' "$report")
-    assert_equal "${figure#*=}" "$got" "${name:-total} ${figure%=*}"
-  done
+  got=$(jq -r --arg name "$name" --arg wanted "$*" '
+    if $name == "" then .totals else .functions[] | select(.name == $name).criteria end
+    | [($wanted / " ")[] as $figure | ($figure / "=")[0] as $criterion | .[$criterion]
+       | "\($criterion)=\(.covered)/\(.total)"] | join(" ")' "$report")
+  assert_equal "$*" "$got" "${name:-total}"
 }
 
 # check_each FUNCTION ITEM...: tries every item, so that one failure does not hide the next.

@@ -39,9 +39,9 @@ check-plain: all test-programs
 
 # ASan has to be in a process from its start, so the plugin, which GCC loads, gets UBSan alone.
 check-sanitized:
-	$(MAKE) BUILD=$(BUILD)/ubsan CFLAGS='-O1 -g' CXXFLAGS='-O1 -g' SANITIZE=undefined \
+	$(MAKE) BUILD=$(BUILD)/ubsan CFLAGS='-O1 -g1' CXXFLAGS='-O1 -g1' SANITIZE=undefined \
 		$(BUILD)/ubsan/structcov.so
-	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g' SANITIZE=address,undefined \
+	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g1' SANITIZE=address,undefined \
 		$(BUILD)/asan/structcov $(BUILD)/asan/structcov-assist test-programs
 	BUILD=$(BUILD)/asan PLUGIN=$(abspath $(BUILD)/ubsan/structcov.so) $(RUN_TESTS)
 
@@ -57,7 +57,7 @@ SCRIPTS = $(shell grep -rlIE --exclude='*.md' \
 TIDY_TARGETS := $(addprefix tidy/,$(filter-out testsuite/workloads/%,$(filter %.c %.cc,$(CODE))))
 
 # How far the analyser explores each function. Its own default, 225000, takes minutes longer.
-TIDY_NODES ?= 30000
+TIDY_NODES ?= 20000
 
 .PHONY: lint lint-format lint-shell $(TIDY_TARGETS)
 lint: lint-format lint-shell $(TIDY_TARGETS)

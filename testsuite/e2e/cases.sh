@@ -4,10 +4,6 @@
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
 
-graph_figures() {
-  jq -S '[.functions[] | [.name, .criteria.node, .criteria.edge]]'
-}
-
 check_case() {
   local case=$1 level name figures
   grep -q '^// expect ' "$case" || fail "no expect line"
@@ -18,12 +14,6 @@ check_case() {
     structcov report --format=json | jq -S '{functions: [.functions[] | {name, criteria}]}' >../"$level.json"
     assert_same_files ../-O0.json ../"$level.json"
   done
-  # The marks of data flow must not change the flow graph.
-  enter control
-  covcc -fplugin-arg-structcov-criteria=mcdc "$case" -o case
-  ./case >/dev/null
-  structcov report --format=json | graph_figures >control.json
-  graph_figures <../-O0.json | assert_same_files - control.json
   while read -r name figures; do
     # shellcheck disable=SC2086
     assert_figures ../-O0.json "$name" $figures

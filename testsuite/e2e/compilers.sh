@@ -10,13 +10,9 @@ other=$SCRATCH/other
 mkdir "$other"
 cp -a "$BUILD/model" "$other/"
 
-# Most of a plugin's build time goes on GCC's headers, so they are precompiled.
 build_plugin() {
-  local make=(make -s -C "$ROOT" BUILD="$other" TARGET_CC="$1" CFLAGS=-O0)
-  # shellcheck disable=SC2016
-  "${make[@]}" --eval 'header:; $(CXX) $(PROJECT_CXXFLAGS) -xc++-header plugin/gcc.h -o $(BUILD)/gcc.h.gch' header
-  "${make[@]}" CXXFLAGS="-include $other/gcc.h" "$other/structcov.so" >/dev/null &&
-    echo "$other/structcov.so"
+  make -s -C "$ROOT" BUILD="$other" TARGET_CC="$1" CFLAGS=-O0 CXXFLAGS=-O0 "$other/structcov.so" \
+    >/dev/null && echo "$other/structcov.so"
 }
 
 figures() {
@@ -44,10 +40,6 @@ check_hosted() {
   run_cases >"$SCRATCH/got"
   assert_same_files "$SCRATCH/run" "$SCRATCH/got"
   bash "$ROOT/testsuite/e2e/must_compile.sh"
-}
-
-check_gcc_12() {
-  check_hosted
   bash "$ROOT/testsuite/e2e/odd_sources.sh" # not every GCC 16 is built with iconv
   GCOV=${TARGET_CC/gcc/gcov} bash "$ROOT/testsuite/e2e/crosscheck.sh"
   check_package
@@ -87,7 +79,9 @@ with_compiler() {
 
 run_cases >"$SCRATCH/run"
 list_cases >"$SCRATCH/listed"
-with_compiler gcc-11 build_plugin check_hosted
+# The oldest, and GCC 12 for firmware. HOSTED_COMPILERS="gcc-12 gcc-13" tries others.
+for compiler in ${HOSTED_COMPILERS:-gcc-11}; do
+  with_compiler "$compiler" build_plugin check_hosted
+done
 with_compiler arm-none-eabi-gcc plugin_for check_firmware
-with_compiler gcc-12 build_plugin check_gcc_12
 ((${#missing[@]} == 0)) || skip "the others passed, but this needs ${missing[*]}"

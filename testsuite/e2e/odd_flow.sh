@@ -115,3 +115,11 @@ int main(void) {
 }
 EOF
 assert_unmeasured main prime-path 1
+
+# The flow graph is the same without the marks of data flow.
+enter unmarked
+build_and_run -fplugin-arg-structcov-criteria=mcdc "$ROOT/testsuite/cases/stored_selection.c"
+structcov report --format=json -o report.json
+while read -r name node edge; do
+  assert_figures report.json "$name" "$node" "$edge"
+done < <(sed -n 's|^// expect ||p' "$ROOT/testsuite/cases/stored_selection.c")

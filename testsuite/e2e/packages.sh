@@ -29,5 +29,5 @@ assert_lacks "$STDERR" "No such file"
 assert_status 2 env -u MAKEFLAGS make -C "$ROOT" BUILD="$PWD/build" TARGET_CC=structcov-no-such-gcc
 assert_contains "$STDERR" "cannot run structcov-no-such-gcc"
 
-assert_status 2 env -u MAKEFLAGS make -C "$ROOT" BUILD="$PWD/build" CC=gcc-12
-assert_contains "$STDERR" "gcc-12 is not GCC 16 or later"
+assert_status 2 env -u MAKEFLAGS make -C "$ROOT" BUILD="$PWD/build" CC=gcc-11
+assert_contains "$STDERR" "gcc-11 is not GCC 16 or later"

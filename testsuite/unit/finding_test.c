@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "model/sha256.h"
+#include "report/functions.h"
 #include "report/gate/git.h"
 #include "report/gate/settings.h"
 #include "report/relocation.h"
@@ -132,9 +133,20 @@ static void test_git_without_descriptors(void) {
   CU_ASSERT(!line && strstr(error->message, "cannot run git: "));
 }
 
+/* GCC 12 gives no column on a very long line. */
+static void test_a_place_without_a_column(void) {
+  struct source_file file = {.name = "a.c"};
+  struct source_function function = {.copies =
+                                         &(struct copy){.files = (struct source_file *[]){&file}}};
+  g_autoptr(GString) text = g_string_new(NULL);
+  append_location(text, &function, (struct place){.line = 2});
+  CU_ASSERT_STRING_EQUAL(text->str, "a.c:2");
+}
+
 const CU_TestInfo unit_tests[] = {UNIT_TEST(test_scenes),
                                   UNIT_TEST(test_paths_outside_the_project),
                                   UNIT_TEST(test_files_that_vanish_are_named),
                                   UNIT_TEST(test_a_source_that_cannot_be_read_has_no_digest),
                                   UNIT_TEST(test_git_without_descriptors),
+                                  UNIT_TEST(test_a_place_without_a_column),
                                   CU_TEST_INFO_NULL};

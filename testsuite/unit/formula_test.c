@@ -85,7 +85,7 @@ static void test_bounds_hold_every_rounded_result(void) {
     volatile double a = random_double(random, 1), b = random_double(random, a), result;
     enum program_operator operation = round % 2 ? OPERATOR_ADD : OPERATOR_SUBTRACT;
     int fixed = round / 2 % 2;
-    struct operand operands[] = {{x, &real}, {x, &real}};
+    struct operand operands[3] = {{x, &real}, {x, &real}};
     operands[fixed].value = f_constant(pool, 64, float_bits(a, 64));
     f_assign(pool, x, float_bits(b, 64));
     fesetround(modes[g_rand_int_range(random, 0, G_N_ELEMENTS(modes))]);
