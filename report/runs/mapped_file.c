@@ -10,6 +10,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Weeks. No checksum covers a duration, and sums of them must not overflow. */
+constexpr uint64_t MAX_DURATION = UINT64_C(1) << 42;
+
 static const struct run_unit *units_of(const struct run_header *header) {
   return (const struct run_unit *)(header + 1);
 }
@@ -106,7 +109,7 @@ bool mapped_file_load(struct runs *runs, const struct open_file *file, GError **
                            .verdict = verdict_of(header),
                            .finished = header->progress == RUN_FINISHED,
                            .start = (int64_t)header->start,
-                           .duration = (int64_t)header->duration * 1000};
+                           .duration = (int64_t)MIN(header->duration, MAX_DURATION)};
   struct piece piece = {.kind = PIECE_MAPPED,
                         .build = build_of(runs, header),
                         .path = file->path,

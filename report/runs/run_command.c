@@ -71,12 +71,13 @@ static bool run_to_end(char **command, char **environment, int *status, GError *
 }
 
 static int attempt_test(const char *test, char **command, const char *journal) {
+  /* First, so that start and duration enclose every test that runs inside this one. */
+  int64_t began = g_get_monotonic_time();
   struct attempt attempt = {.test = test,
                             .id = (uint64_t)g_random_int() << 32 | g_random_int() | 1,
                             .start = g_get_real_time()};
   g_auto(GStrv) environment = environment_for(&attempt, journal);
   g_autoptr(GError) error = NULL;
-  int64_t began = g_get_monotonic_time();
   int status = 0;
   if (!run_to_end(command, environment, &status, &error))
     return print_error(error);

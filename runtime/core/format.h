@@ -30,7 +30,8 @@ struct run_header {
   uint32_t version;
   uint32_t verdict;  /* enum run_verdict */
   uint32_t progress; /* enum run_progress */
-  uint32_t duration; /* milliseconds */
+  uint32_t unused;
+  uint64_t duration; /* microseconds */
   uint64_t checksum; /* of the rest of the description, which never changes */
 
   uint64_t attempt; /* 0 for runs that accumulate */

@@ -145,7 +145,7 @@ long run_file_open(struct run_file *file, long folder, const struct test *test) 
   wanted.start = test->start;
   module_measure(&wanted, test->name.bytes);
   file->owner = SYSTEM(getpid);
-  file->opened = system_time();
+  file->opened = test->attempt ? test->start : system_time();
 
   long result = SLOT_TAKEN;
   for (unsigned slot = 0; result == SLOT_TAKEN; slot++) {
@@ -171,7 +171,7 @@ void run_file_finish(struct run_file *file) {
     module_add_hits(hits_of(header));
   if (file->owner == SYSTEM(getpid)) {
     uint64_t now = system_time();
-    uint32_t duration = now > file->opened ? (uint32_t)((now - file->opened) / 1000) : 0;
+    uint64_t duration = now > file->opened ? now - file->opened : 0;
     if (duration > header->duration)
       header->duration = duration;
     if (header->progress == RUN_RUNNING)

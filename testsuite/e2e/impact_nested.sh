@@ -42,3 +42,24 @@ selects "fills whole" wrapped --independent
 git checkout -q .
 sed -i 's/return 0/return 3/' suite.c
 selects "before fills reads whole" wrapped --independent
+
+# A named test holds the tests of a program that it starts, however soon they are over.
+git checkout -q .
+cat >starter.c <<'END'
+#include <stdlib.h>
+#include "structcov.h"
+int main(void) {
+  STRUCTCOV_BEGIN_TEST("starts");
+  STRUCTCOV_END_TEST(system("exec ./suite") == 0);
+}
+END
+git add starter.c
+git -c user.name=test -c user.email=test@example.invalid commit -qm second
+covcc -I"$ROOT/runtime" starter.c -o starter
+for round in 1 2 3 4 5; do
+  STRUCTCOV_DIR=started$round ./starter
+done
+sed -i '/compute(void)/s/1/2/' suite.c
+for round in 1 2 3 4 5; do
+  selects "fills starts" starter "started$round" --independent
+done
