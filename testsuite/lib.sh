@@ -53,6 +53,15 @@ covcc() {
   "$TARGET_CC" -fplugin="$PLUGIN" "$@"
 }
 
+is_sanitized() {
+  [[ $PLUGIN != "$BUILD/structcov.so" ]]
+}
+
+# sample_size COUNT: the sanitized round, which is slower, repeats only half of a random sample.
+sample_size() {
+  if is_sanitized; then echo $((($1 + 1) / 2)); else echo "$1"; fi
+}
+
 compiler_major() {
   "$TARGET_CC" -dumpversion | cut -d. -f1
 }

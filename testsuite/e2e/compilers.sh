@@ -2,7 +2,7 @@
 # Other compilers give the cases the same obligations and figures, and each needs its own plugin.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
-[[ $PLUGIN == "$BUILD/structcov.so" ]] || skip "the other compilers' plugins are not sanitized"
+! is_sanitized || skip "the other compilers' plugins are not sanitized"
 unset MAKEFLAGS MAKELEVEL
 
 # One build folder serves the hosted compilers in turn, so a missed rebuild fails to load.

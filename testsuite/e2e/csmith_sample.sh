@@ -4,4 +4,4 @@
 . "$(dirname "$0")/../lib.sh"
 
 require csmith
-"$ROOT/scripts/check-csmith" 6 1
+"$ROOT/scripts/check-csmith" "$(sample_size 6)" 1

@@ -11,7 +11,7 @@ fi
 # shellcheck source=testsuite/installing.sh
 . "$ROOT/testsuite/installing.sh"
 require dpkg dpkg-shlibdeps
-[[ $PLUGIN == "$BUILD/structcov.so" ]] || skip "no package can depend on the sanitizers' libraries"
+! is_sanitized || skip "no package can depend on the sanitizers' libraries"
 [[ ${1:-} == --private ]] || skip "needs a private mount namespace"
 [[ $TARGET_CC == gcc ]] || skip "needs the system's gcc as TARGET_CC"
 

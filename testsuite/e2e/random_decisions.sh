@@ -6,7 +6,7 @@
 # shellcheck source=testsuite/reference/compare.sh
 . "$ROOT/testsuite/reference/compare.sh"
 
-for seed in ${SEEDS:-1 2 3}; do
+for seed in ${SEEDS:-$(seq "$(sample_size 3)")}; do
   compare_with_reference "decisions $seed" -O0
   compare_with_reference "decisions $seed" -O2 -fplugin-arg-structcov-criteria=mcdc
 done

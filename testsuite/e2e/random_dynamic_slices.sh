@@ -30,4 +30,4 @@ check_seed() {
 }
 
 # shellcheck disable=SC2086
-check_each check_seed ${SEEDS:-1 2 3 4 5 6}
+check_each check_seed ${SEEDS:-$(seq "$(sample_size 6)")}

@@ -6,7 +6,7 @@
 # shellcheck source=testsuite/reference/compare.sh
 . "$ROOT/testsuite/reference/compare.sh"
 
-for seed in ${SEEDS:-1 2 3 4}; do
+for seed in ${SEEDS:-$(seq "$(sample_size 4)")}; do
   compare_with_reference "functions $seed 4096" -O0
   compare_with_reference "functions $seed 4096" -O2
   compare_with_reference "functions $seed 20" -O0 -fplugin-arg-structcov-du-path-limit=20

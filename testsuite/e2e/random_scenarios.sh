@@ -17,7 +17,7 @@ plan() {
   assert_equal "$walked" "$cost" "cost of the walks for $*"
 }
 
-for seed in ${SEEDS:-$(seq 32)}; do
+for seed in ${SEEDS:-$(seq "$(sample_size 32)")}; do
   machine=("$seed" $((4 + seed % 7)) 16 $((25 + seed % 4 * 15)))
   ((seed % 2)) || machine=("$seed" 16 70 30)
   least=$("$reference" least "${machine[@]}")

@@ -35,7 +35,7 @@ check_seed() {
 }
 
 # shellcheck disable=SC2086 # a list
-check_each check_seed ${SEEDS:-1 2 3 4}
+check_each check_seed ${SEEDS:-$(seq "$(sample_size 4)")}
 awk '{ outside += $1; changed += $2 }
   END { print outside " changes outside a slice; " changed " inside that changed the value"
     exit !(outside > 100 && changed > 20) }' "$SCRATCH/counts"
