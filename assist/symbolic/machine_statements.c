@@ -42,12 +42,13 @@ static void read_operands(struct frame *frame, const struct program_statement *s
     avoid_ordering_objects(frame->m, operands[0].value, operands[1].value);
 }
 
-/* GCC defines a left shift of a signed value, but C and UBSan do not if it reaches the sign. */
+/* GCC defines a left shift of a signed value, but C and UBSan do not if it reaches the sign. One
+   that is narrower than int is GCC's own. */
 static void need_unsigned_shift(struct machine *m, formula result, const struct operand *operands) {
   formula count = f_resize(m->pool, operands[1].value, result->width, false);
   formula largest = f_binary(m->pool, F_SHIFT_RIGHT,
                              f_constant(m->pool, result->width, mask_of(result->width - 1)), count);
-  if (operands[0].value->width == result->width)
+  if (operands[0].value->width == result->width && result->width >= 32)
     need(m, f_not(m->pool, f_binary(m->pool, F_LESS, largest, operands[0].value)));
 }
 
@@ -121,6 +122,24 @@ static void run_next_argument(struct frame *frame, const struct program_statemen
     assign(
         frame, s->result,
         load(m, spot_at(m, next, ARGUMENT_SIZE), m->program->expressions[s->result].type, false));
+}
+
+/* ckd_add and its kin give a pair: the wrapped value, and whether that is not the true one. */
+static bool run_checked(struct frame *frame, const struct program_statement *s) {
+  struct machine *m = frame->m;
+  if (s->result == NONE || s->operands.count != 2 || type_of(m->program, s->result)->target == NONE)
+    return false;
+  const struct program_type *part = &m->program->types[type_of(m->program, s->result)->target];
+  struct operand operands[] = {operand_at(frame, s, 0), operand_at(frame, s, 1)};
+  struct outcome outcome =
+      operate_checked(m->pool, program_text(m->program, s->what), part, operands);
+  if (!outcome.value)
+    return false;
+  struct spot spot = spot_of(frame, s->result);
+  store(m, spot, outcome.value);
+  spot.bit += outcome.value->width;
+  store(m, spot, f_resize(m->pool, outcome.undefined, outcome.value->width, false));
+  return true;
 }
 
 static void run_call(struct frame *frame, const struct program_statement *s) {
@@ -211,6 +230,8 @@ static uint32_t run_statement(struct frame *frame, uint32_t statement) {
       run_next_argument(frame, s);
       break;
     }
+    if (g_str_has_suffix(program_text(m->program, s->what), "_OVERFLOW") && run_checked(frame, s))
+      break;
     note_unsupported(m, program_text(m->program, s->what));
     if (s->result != NONE)
       assign(frame, s->result, NULL);

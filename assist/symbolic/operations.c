@@ -247,6 +247,23 @@ static struct outcome wrapped(struct formulas *pool, enum formula_kind kind, for
   return (struct outcome){value, is_negative(pool, overflows), false};
 }
 
+struct outcome operate_checked(struct formulas *pool, const char *name,
+                               const struct program_type *result, const struct operand *operands) {
+  if (!is_modelled(result) || !is_modelled(operands[0].type) || !is_modelled(operands[1].type))
+    return exactly(NULL);
+  enum formula_kind kind = *name == 'A' ? F_ADD : *name == 'S' ? F_SUBTRACT : F_MULTIPLY;
+  formula a = f_resize(pool, operands[0].value, 64, operands[0].type->is_signed);
+  formula b = f_resize(pool, operands[1].value, 64, operands[1].type->is_signed);
+  struct outcome wide = wrapped(pool, kind, a, b, true);
+  formula value = f_resize(pool, wide.value, value_width(result), false);
+  formula is_wrong = f_not(
+      pool, f_binary(pool, F_EQUAL, wide.value, f_resize(pool, value, 64, result->is_signed)));
+  if (!result->is_signed)
+    is_wrong = f_or(pool, is_wrong, is_negative(pool, wide.value));
+  return (struct outcome){value, wide.undefined ? f_or(pool, is_wrong, wide.undefined) : is_wrong,
+                          false};
+}
+
 static struct outcome operate_on_integers(struct formulas *pool, enum program_operator operation,
                                           const struct program_type *result, bool may_overflow,
                                           const struct operand *operands) {

@@ -31,6 +31,11 @@ struct outcome operate_built_in(struct formulas *pool, const struct program *pro
                                 const char *name, const struct program_type *result,
                                 const struct operand *operands, uint32_t count);
 
+/* For a search: GCC's ADD_OVERFLOW, SUB_OVERFLOW or MUL_OVERFLOW, with the overflow as `undefined`.
+   It is not exact for unsigned values from 2^63. */
+struct outcome operate_checked(struct formulas *pool, const char *name,
+                               const struct program_type *result, const struct operand *operands);
+
 /* Returns the truth of a comparison. */
 formula compare(struct formulas *pool, enum program_operator operation, struct operand left,
                 struct operand right);

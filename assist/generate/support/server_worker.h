@@ -17,7 +17,7 @@
 
 enum { MAX_RECORDS = 1 << 20, CPU_SECONDS = 2, WALL_SECONDS = 30, BELL = 200 };
 enum { MAX_WRITTEN_PAGES = 512, MAX_ALLOCATIONS = 1 << 18, SIGNAL_STACK = 1 << 16 };
-enum { MAX_STACK = 1 << 21, CHECKED_FRAME = 4096 };
+enum { MAX_STACK = 1 << 21, CHECKED_FRAME = 4096, WIDE_GAP = 4096 };
 enum { STATUS_RETIRED = 40, STATUS_UNCONFINED };
 
 /* In nanoseconds. */
@@ -75,12 +75,15 @@ static int compare_addresses(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-/* To be put in order, the blocks all get the largest size, and what is too much is poisoned. */
+/* To be put in order, the blocks all get the largest size, and what is too much is poisoned. The
+   two orders leave different gaps, so a stray access that lands in a neighbour does so only once.
+ */
 static void allocate_objects(enum gen_layout layout) {
   unsigned long largest = 0;
   void *blocks_in_order[GEN_MAX_OBJECTS];
   for (unsigned o = 0; o < object_count && layout != GEN_ANY_ORDER; o++)
     largest = sizes[o] > largest ? sizes[o] : largest;
+  largest += layout == GEN_DESCENDING ? largest + WIDE_GAP : 0;
   for (unsigned o = 0; o < object_count; o++)
     objects[o] = blocks_in_order[o] = gen_new(largest ? largest : sizes[o]);
   if (!largest)
