@@ -29,6 +29,9 @@ void gen_call(unsigned function, void **objects);
 static void emit(struct gen_record record);
 static void allocate_objects(enum gen_layout layout);
 static int is_live(const void *address);
+#ifndef GEN_OUTPUT
+static void map_register(uint64_t address, uint64_t size);
+#endif
 static void note_block(void *code, const char *frame);
 __attribute__((noreturn)) static void finish(enum gen_ending ending, unsigned line);
 
@@ -127,7 +130,7 @@ static void take(const struct gen_step *step) {
   }
 #ifndef GEN_OUTPUT
   if (step->action == GEN_STEP_MAP) {
-    gen_map(step->index, step->bits);
+    map_register(step->index, step->bits);
     gen_fill_bytes(address_of(GEN_BASE_FIXED, step->index), (unsigned long)step->bits, 0);
   }
 #endif

@@ -95,6 +95,13 @@ static void allocate_objects(enum gen_layout layout) {
   }
 }
 
+static void map_register(uint64_t address, uint64_t size) {
+  size_t scale, offset;
+  __asan_get_shadow_mapping(&scale, &offset);
+  gen_map((address >> scale) + offset, (size >> scale) + 2);
+  gen_map(address, size);
+}
+
 static int is_live(const void *address) { return !__asan_region_is_poisoned(address, 1); }
 
 static void note_block(void *code, const char *frame) {
@@ -310,9 +317,19 @@ static void on_signal(int number, siginfo_t *signal, void *context) {
   fault(number == SIGSEGV || number == SIGBUS ? "an invalid memory access" : "a trap", 0, 0);
 }
 
+/* ASan maps shadow for its gap, where registers can lie. The part from 4 GB is seldom needed, and a
+   wild pointer would find readable memory there that no other build has. */
+static void unmap_far_shadow(void) {
+#ifdef __x86_64__
+  const uintptr_t first = UINT64_C(1) << 32, end = UINT64_C(0x4091ff7000);
+  munmap((void *)first, end - first);
+#endif
+}
+
 static void prepare_worker(const char *stack_top) {
   static const int signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL, SIGTRAP,
                                 SIGABRT, SIGPROF, SIGALRM, SIGSYS};
+  unmap_far_shadow();
   worker = map(sizeof *worker, MAP_PRIVATE);
   worker->page_size = (size_t)getpagesize();
   worker->data = __data_start - (uintptr_t)__data_start % worker->page_size;

@@ -69,9 +69,15 @@ int __wrap_main(void) {
 
 enum { SECONDS_FOR_A_TEST = 10 };
 
+#ifdef GEN_WITHOUT_CUNIT
+#define COMPLAINTS STDOUT_FILENO /* structcov reads them, not the user */
+#else
+#define COMPLAINTS STDERR_FILENO
+#endif
+
 void gen_check(int holds, const char *text, const char *file, unsigned line) {
   if (!holds)
-    (void)fprintf(stderr, "%s:%u: %s does not hold\n", file, line, text);
+    (void)dprintf(COMPLAINTS, "%s:%u: %s does not hold\n", file, line, text);
   has_failed |= !holds;
 }
 
@@ -92,7 +98,7 @@ static int passes_alone(const struct gen_test *test) {
 
 int __wrap_main(void) {
   for (const struct gen_test *test = gen_tests; test->name; test++)
-    printf("%s: %s\n", passes_alone(test) ? "passed" : "FAILED", test->name);
+    dprintf(STDOUT_FILENO, "%s: %s\n", passes_alone(test) ? "passed" : "FAILED", test->name);
   return 0;
 }
 
