@@ -101,8 +101,7 @@ static void keep(struct explorer *explorer, struct kept_test *kept) {
   g_ptr_array_add(explorer->goal->tests, kept);
   tally_add(explorer->tally, kept);
   /* What it will take to tell whether it is needed, and to run it alone. */
-  explorer->seconds +=
-      seconds_to_find_open(explorer->goal) + 1e-3 + 1e-6 * explorer->goal->tests->len;
+  explorer->seconds += seconds_to_find_open(explorer->goal) + 2.5e-3;
 }
 
 static void kept_test_free_if_any(void *kept) {

@@ -3,21 +3,40 @@
 
 #include "assist/generate/explorer.h"
 
-static unsigned count_open_without(struct explorer *explorer, unsigned left_out) {
+/* `counts` says for each probe how many tests hit it. */
+static void count_hits(int *counts, const struct kept_test *test, int change) {
+  for (unsigned p = 0; p < test->probes->len; p++)
+    counts[g_array_index(test->probes, uint32_t, p)] += change;
+}
+
+static unsigned count_open_without(struct explorer *explorer, const int *counts,
+                                   unsigned left_out) {
   const GPtrArray *tests = explorer->goal->tests;
+  g_autoptr(GArray) probes = g_array_new(false, false, sizeof(uint32_t));
+  for (uint32_t p = 0; p < explorer->goal->bench->harness->probe_count; p++)
+    if (counts[p] > 0)
+      g_array_append_val(probes, p);
   tally_clear(explorer->tally);
+  tally_add(explorer->tally, &(struct kept_test){.probes = probes});
   for (unsigned t = 0; t < tests->len; t++)
-    if (t != left_out)
+    if (t != left_out && ((struct kept_test *)tests->pdata[t])->sets)
       tally_add(explorer->tally, tests->pdata[t]);
   return tally_find_open(explorer->tally, explorer->is_open);
 }
 
 static void drop_needless(struct explorer *explorer) {
   GPtrArray *tests = explorer->goal->tests;
-  unsigned open = count_open_without(explorer, NONE);
-  for (unsigned t = tests->len; t-- > 0;)
-    if (count_open_without(explorer, t) == open)
+  g_autofree int *counts = g_new0(int, explorer->goal->bench->harness->probe_count + 1UL);
+  for (unsigned t = 0; t < tests->len; t++)
+    count_hits(counts, tests->pdata[t], 1);
+  unsigned open = count_open_without(explorer, counts, NONE);
+  for (unsigned t = tests->len; t-- > 0;) {
+    count_hits(counts, tests->pdata[t], -1);
+    if (count_open_without(explorer, counts, t) == open)
       g_ptr_array_remove_index(tests, t);
+    else
+      count_hits(counts, tests->pdata[t], 1);
+  }
 }
 
 /* A test that is being shortened, and what it has to keep: its hits, or else a finding's fault.

@@ -6,7 +6,7 @@
 struct tally {
   const struct goal *goal;
   struct source_function source;
-  GPtrArray *units; /* one for each copy; the harness is last */
+  GPtrArray *units; /* for each copy, its unit with no other function; the harness is last */
   struct hits *hits;
   bool *is_needed; /* by probe */
 };
@@ -17,8 +17,8 @@ struct tally *tally_new(const struct goal *goal) {
   struct copy added = {.function = goal->in_harness, .unit = unit};
   added.shared_sections = find_shared_sections(source->copies, &added);
   struct tally *tally = g_new(struct tally, 1);
-  *tally =
-      (struct tally){goal, *source, g_ptr_array_new(), NULL, g_new0(bool, unit->probe_count + 1UL)};
+  *tally = (struct tally){goal, *source, g_ptr_array_new_with_free_func(g_free), NULL,
+                          g_new0(bool, unit->probe_count + 1UL)};
   tally->source.justifications = NULL;
   /* UBSan can move a node. That build then guides the search alone, and the suite still decides. */
   tally->source.copy_count = added.shared_sections ? source->copy_count : 0;
@@ -26,7 +26,10 @@ struct tally *tally_new(const struct goal *goal) {
   for (unsigned c = 0; c < tally->source.copy_count; c++) {
     tally->source.copies[c] = c + 1 < tally->source.copy_count ? source->copies[c] : added;
     tally->source.copies[c].unit_index = c;
-    g_ptr_array_add(tally->units, (void *)tally->source.copies[c].unit);
+    struct unit *alone = g_memdup2(tally->source.copies[c].unit, sizeof *alone);
+    alone->functions = (struct function *)tally->source.copies[c].function;
+    alone->function_count = 1;
+    g_ptr_array_add(tally->units, alone);
   }
   memset(tally->is_needed + added.function->first_probe, true, added.function->probe_count);
   for (uint32_t j = 0; j < unit->joint_count; j++)

@@ -20,7 +20,8 @@ static gboolean are_equal(gconstpointer left, gconstpointer right) {
 
 struct formulas *formulas_new(void) {
   struct formulas *pool = g_new0(struct formulas, 1);
-  pool->all = g_hash_table_new_full(hash_formula, are_equal, g_free, NULL);
+  pool->all = g_hash_table_new(hash_formula, are_equal);
+  pool->blocks = g_ptr_array_new_with_free_func(g_free);
   pool->variables = g_ptr_array_new();
   pool->assigned = g_ptr_array_new();
   pool->epoch = 1;
@@ -29,6 +30,7 @@ struct formulas *formulas_new(void) {
 
 void formulas_free(struct formulas *pool) {
   g_hash_table_unref(pool->all);
+  g_ptr_array_unref(pool->blocks);
   g_ptr_array_unref(pool->variables);
   g_ptr_array_unref(pool->assigned);
   g_free(pool);
@@ -149,18 +151,27 @@ void f_reset_variables(struct formulas *pool) {
   pool->epoch++;
 }
 
+static formula add(struct formulas *pool, const struct formula *wanted) {
+  enum { BLOCK = 1024 };
+  guint index = g_hash_table_size(pool->all) % BLOCK;
+  if (index == 0)
+    g_ptr_array_add(pool->blocks, g_new(struct formula, BLOCK));
+  formula f = (formula)pool->blocks->pdata[pool->blocks->len - 1] + index;
+  *f = *wanted;
+  g_hash_table_add(pool->all, f);
+  pool->work += 12;
+  return f;
+}
+
 static inline formula find_or_add(struct formulas *pool, const struct formula *wanted) {
-  formula *recent = &pool->recent[hash_formula(wanted) % RECENT_FORMULAS];
+  guint hash = hash_formula(wanted);
+  struct recent *recent = &pool->recent[hash % RECENT_FORMULAS];
   pool->work++;
-  if (*recent && are_equal(*recent, wanted))
-    return *recent;
-  *recent = g_hash_table_lookup(pool->all, wanted);
-  if (!*recent) {
-    pool->work += 12;
-    *recent = g_memdup2(wanted, sizeof *wanted);
-    g_hash_table_add(pool->all, *recent);
-  }
-  return *recent;
+  if (recent->hash == hash && recent->f && are_equal(recent->f, wanted))
+    return recent->f;
+  formula known = g_hash_table_lookup(pool->all, wanted);
+  *recent = (struct recent){hash, known ? known : add(pool, wanted)};
+  return recent->f;
 }
 
 static formula intern(struct formulas *pool, struct formula wanted) {

@@ -66,8 +66,12 @@ enum { RECENT_FORMULAS = 1 << 14 };
 /* Owns formulas. */
 struct formulas {
   GHashTable *all;
+  GPtrArray *blocks; /* that hold them, in the order of their making */
   GPtrArray *variables, *assigned;
-  formula recent[RECENT_FORMULAS]; /* by hash: quicker to ask than `all` */
+  struct recent {
+    guint hash;
+    formula f;
+  } recent[RECENT_FORMULAS]; /* quicker to ask than `all` */
   uint32_t epoch, visit;
   uint64_t work; /* formulas asked for and evaluated: a measure of time that repeats */
 };

@@ -11,7 +11,7 @@ static void run_outermost(struct machine *m) {
   for (guint o = 0; o < m->objects->len; o++) {
     struct object *object = m->objects->pdata[o];
     if (object->kind == OBJECT_INPUT)
-      g_clear_pointer(&object->cells, g_hash_table_unref);
+      forget_object(object);
   }
   for (uint32_t p = 0; p < parameters.count; p++) {
     struct input_place place = {ROOT_PARAMETER, p,

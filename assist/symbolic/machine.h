@@ -46,7 +46,9 @@ struct object {
   struct input *pointer; /* the input that it was made for, or NULL */
   uint32_t in_test;      /* its index among the test's objects */
   bool is_read_only, is_freed;
-  GHashTable *cells;
+  struct cell *page; /* of what it holds: the one last used, which `pages` then lacks */
+  uint64_t page_number;
+  GHashTable *pages;
 };
 
 /* Bits before an object's start wrap around. */
@@ -141,6 +143,7 @@ struct spot spot_at(struct machine *m, formula address, uint64_t size);
 formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_field);
 formula load_byte(struct machine *m, struct spot spot);
 void store(struct machine *m, struct spot spot, formula bits);
+void forget_object(struct object *object);
 void forget_bytes(struct machine *m, struct spot spot, uint64_t size);
 void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size);
 

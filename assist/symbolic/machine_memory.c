@@ -9,15 +9,28 @@ struct cell {
 };
 enum { PAGE = 32 };
 
+/* Most objects are used in one page, and most accesses follow one nearby. */
+static void turn_to_page(struct object *object, uint64_t number) {
+  if (object->page && !object->pages)
+    object->pages = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  if (object->page)
+    g_hash_table_insert(object->pages, GSIZE_TO_POINTER(object->page_number), object->page);
+  void *page = NULL;
+  if (object->pages)
+    g_hash_table_steal_extended(object->pages, GSIZE_TO_POINTER(number), NULL, &page);
+  object->page = page ? page : g_new0(struct cell, PAGE);
+  object->page_number = number;
+}
+
 static struct cell *cell_at(struct object *object, uint64_t byte) {
-  if (!object->cells)
-    object->cells = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  struct cell *page = g_hash_table_lookup(object->cells, GSIZE_TO_POINTER(byte / PAGE));
-  if (!page) {
-    page = g_new0(struct cell, PAGE);
-    g_hash_table_insert(object->cells, GSIZE_TO_POINTER(byte / PAGE), page);
-  }
-  return &page[byte % PAGE];
+  if (!object->page || object->page_number != byte / PAGE)
+    turn_to_page(object, byte / PAGE);
+  return &object->page[byte % PAGE];
+}
+
+void forget_object(struct object *object) {
+  g_clear_pointer(&object->page, g_free);
+  g_clear_pointer(&object->pages, g_hash_table_unref);
 }
 
 /* The part of a value that lies in one byte. */

@@ -18,7 +18,7 @@ struct object *object_new(struct machine *m, enum object_kind kind, uint32_t typ
 }
 
 void object_free(void *object) {
-  g_clear_pointer(&((struct object *)object)->cells, g_hash_table_unref);
+  forget_object(object);
   g_free(object);
 }
 

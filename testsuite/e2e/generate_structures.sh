@@ -57,3 +57,20 @@ if (($(compiler_major) >= 16)); then
 else
   echo "skipped C23: the compiler lacks it"
 fi
+
+# GCC 16 makes this a shift of a signed short, and a sum that is checked is no plain call.
+enter narrowed
+cat >frame.c <<'END'
+int is_request(const unsigned char *d, int *sum) {
+  unsigned short id = d[2] << 8 | d[3];
+  switch (d[1]) {
+  case 0x22:
+    return d[0] == 3 && id * 7 == 0xf190 * 7 && !__builtin_add_overflow(*sum, id, sum) && *sum * 3LL == 6000000003;
+  }
+  return 0;
+}
+END
+covcc -c frame.c
+assert_status 0 structcov generate -o suite --criterion=mcdc --budget=2
+assert_contains "$STDOUT" 'In all: 4 open, 4 covered'
+assert_lacks "$STDOUT" 'not supported'

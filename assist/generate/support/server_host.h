@@ -61,7 +61,8 @@ static pid_t start_worker(int *bell) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
     return -1;
-  pid_t child = fork();
+  /* ASan's handlers for fork take many times as long, and there is no other thread. */
+  pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
   if (child == 0) {
     close(ends[0]);
     dup2(ends[1], BELL);
