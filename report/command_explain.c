@@ -64,10 +64,10 @@ static enum criterion default_for_view(const struct project *project, enum view 
 
 /* The command has to find the same build and the same project file as this one did. */
 static void suggest_justifying(GString *output, const char *gap, char *const *paths) {
-  g_string_append_printf(output,
-                         "If no test can close a gap, name it by its FILE:LINE:COLUMN or, as the "
-                         "first here:\n  structcov justify %s",
-                         gap);
+  g_string_append_printf(
+      output,
+      "If no test can close a gap, justify it. For the first one above:\n  structcov justify %s",
+      gap);
   for (; *paths; paths++) {
     g_string_append(output, **paths == '-' ? " ./" : " ");
     append_shell_word(output, *paths);

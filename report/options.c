@@ -1,6 +1,8 @@
 /* Parses a command's options with GOption. */
 #include "report/options.h"
 
+#include <stdio.h>
+
 #include "report/project.h"
 
 int usage_error(const struct usage *usage, const char *format, ...) {
@@ -18,9 +20,13 @@ static char *example_section(const char *example) {
   return g_strconcat("Example:\n  ", indented, NULL);
 }
 
+/* GLib's own would spell the help's ellipsis as "?", since no locale is set. */
+static void print_as_it_is(const char *text) { (void)fputs(text, stdout); }
+
 GStrv options_parse(const struct usage *usage, const GOptionEntry *entries, int argc, char **argv) {
   g_autofree char *program = g_strconcat("structcov ", usage->command, NULL);
   g_set_prgname(program);
+  g_set_print_handler(print_as_it_is);
 
   g_auto(GStrv) operands = NULL;
   const GOptionEntry remaining[] = {

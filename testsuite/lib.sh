@@ -33,11 +33,14 @@ skip() {
   exit 77
 }
 
-# require PROGRAM...: skips the test unless all are installed.
+# require PROGRAM[=OLDEST-VERSION]...: skips the test unless all are installed.
 require() {
-  local program
+  local program version
   for program; do
-    command -v "$program" >/dev/null || skip "needs $program"
+    command -v "${program%=*}" >/dev/null || skip "needs $program"
+    [[ $program == *=* ]] || continue
+    version=$("${program%=*}" --version | grep -oE '[0-9]+(\.[0-9]+)+' | sed -n 1p)
+    printf '%s\n' "${program#*=}" "$version" | sort -VC || skip "needs $program, not $version"
   done
 }
 

@@ -12,8 +12,8 @@ static const struct usage usage = {
     .loads_project = true,
     .summary = "Compares functions, lines and, with GCC 14 or later, masking MC/DC with gcov's,\n"
                "on a build that has --coverage too. Exits with 1 if the two disagree.",
-    .example = "gcc -O0 -fplugin=structcov --coverage brake.c brake_test.c -o tests && ./tests\n"
-               "structcov crosscheck"};
+    .example = "gcc -O0 -fplugin=structcov --coverage -fcondition-coverage brake*.c -o tests\n"
+               "./tests skidding && structcov crosscheck"};
 
 static const struct {
   const char *name, *meaning;

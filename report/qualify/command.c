@@ -21,7 +21,7 @@ static const struct usage usage = {
     .operands = "",
     .summary = "Runs the validation suite with your compiler, options and target, and writes\n"
                "validation.html and validation.json. Exits with 1 unless the validation passes.",
-    .example = "structcov qualify --cc gcc-12 --cflags '-O2 -DNDEBUG'"};
+    .example = "structcov qualify --cc gcc --cflags '-O2 -DNDEBUG'"};
 
 struct session {
   const struct suite *suite;

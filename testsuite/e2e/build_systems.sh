@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=testsuite/data/builds/lib.sh
 . "$ROOT/testsuite/data/builds/lib.sh"
-require cmake ctest meson ninja autoconf
+require cmake=4.4 ctest meson ninja autoconf
 
 with_make() {
   build_tree program

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=testsuite/installing.sh
 . "$ROOT/testsuite/installing.sh"
-require cmake ctest
+require cmake=4.4 ctest
 
 prefix="$SCRATCH/my tools"
 make_in "$ROOT" install PREFIX="$prefix" >/dev/null

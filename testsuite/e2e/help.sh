@@ -11,6 +11,7 @@ assert_contains "${commands[*]}" "run report"
 check_command() {
   local option
   assert_status 0 structcov "$1" --help
+  assert_lacks "$STDOUT" "OPTION?"
   assert_contains "$STDOUT" $'\nExample:\n'
   local options=${STDOUT%%$'\nExample:\n'*} example=${STDOUT#*$'\nExample:\n'}
   assert_contains "$example" "structcov $1"

@@ -2,7 +2,7 @@
 # The HTML report in Chromium. This builds the reports, and data/html/checks.js reads them.
 # shellcheck source=testsuite/lib.sh
 . "$(dirname "$0")/../lib.sh"
-require chromium node dot
+require chromium node=26 dot
 
 enter examples
 for name in brake average; do

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib.sh"
 # shellcheck source=testsuite/data/evidence/lib.sh
 . "$ROOT/testsuite/data/evidence/lib.sh"
-require cmake ctest meson pytest-3
+require cmake=4.4 ctest meson pytest-3
 
 build_brake -O2
 # Only the test that fails or is skipped reaches the statement that eases the pressure.
