@@ -226,7 +226,7 @@ static bool compile_harness(struct bench *bench, GError **error) {
             "-fsanitize=undefined,float-cast-overflow", "-fsanitize-recover=all",
             "-fsanitize-coverage=trace-pc,trace-cmp", "-c", source, "-o", object, NULL);
   if (!bench->generation->runner)
-    add_words(command, "-fsanitize=address", NULL);
+    add_words(command, "-fsanitize=address,pointer-subtract", NULL);
   for (const struct support_file *file = support_files; file->name; file++)
     if (!write_file(bench->folder, file->name, file->text, error))
       return false;

@@ -31,6 +31,9 @@ static void read_operands(struct frame *frame, const struct program_statement *s
     operands[o] = operand_at(frame, s, o);
   if (s->operands.count != 2 || !operands[0].value || !operands[1].value)
     return;
+  if (s->operation == OPERATOR_POINTER_SUBTRACT)
+    need(frame->m, f_binary(frame->m->pool, F_EQUAL, f_nonzero(frame->m->pool, operands[0].value),
+                            f_nonzero(frame->m->pool, operands[1].value)));
   if (s->operation == OPERATOR_POINTER_ADD)
     operands[0].value = without_null(frame->m, operands[0].value);
   else if (operands[0].type->kind == TYPE_KIND_POINTER &&

@@ -21,3 +21,12 @@ structcov report --format=json -o report.json suite
 for name in overflow stray hang asserts unset unlinks; do
   assert_figures report.json "$name" exit=1/2
 done
+
+# A test must not rest on where its objects happen to lie.
+enter apart
+echo 'int is_long(const char *start, const char *end) { return end - start > 40 && *start == 7; }' >span.c
+covcc -c span.c
+assert_status 0 structcov generate -o suite --criterion=mcdc --budget=1
+assert_contains "$STDOUT" 'finding in is_long: a subtraction of pointers into different objects'
+assert_contains "$STDOUT" 'In all: 2 open, 2 covered'
+assert_lacks "$(<suite/span_tests.h)" object2

@@ -197,6 +197,24 @@ CHECKED(void *, memmove, const void *, size)
 CHECKED(void *, memset, int, 0)
 CHECKED(int, memcmp, const void *, size)
 
+/* Returns the test's object that the address is in or just past, or object_count. */
+static unsigned object_around(const void *address) {
+  unsigned o = 0;
+  while (o < object_count && (uintptr_t)address - (uintptr_t)objects[o] > sizes[o])
+    o++;
+  return o;
+}
+
+/* The difference would change with the addresses, and the test with it. ASan's own check is slow.
+ */
+void __sanitizer_ptr_sub(const void *left, const void *right) {
+  if (!is_running)
+    return;
+  worker->cost += object_count;
+  if (!left != !right || object_around(left) != object_around(right))
+    fault("a subtraction of pointers into different objects", 0, 0);
+}
+
 void __real_free(void *block);
 void __wrap_free(void *block) {
   if (is_running && block && !__sanitizer_get_ownership(block))
