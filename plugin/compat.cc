@@ -90,6 +90,19 @@ bool silence_warnings(bool is_silent) {
   return was_silent;
 }
 
+/* GCC 15 and later pack a long run of bytes into one value. */
+std::vector<tree> elements_in(tree value, [[maybe_unused]] tree element_type) {
+#if GCCPLUGIN_VERSION_MAJOR >= 15
+  if (TREE_CODE(value) == RAW_DATA_CST) {
+    std::vector<tree> elements(RAW_DATA_LENGTH(value));
+    for (size_t e = 0; e < elements.size(); e++)
+      elements[e] = build_int_cst(element_type, RAW_DATA_UCHAR_ELT(value, e));
+    return elements;
+  }
+#endif
+  return {value};
+}
+
 location_t macro_expansion_point(const line_map_macro *map) {
 #if GCCPLUGIN_VERSION_MAJOR >= 14
   return map->get_expansion_point_location();

@@ -20,6 +20,9 @@ void intercept_builtin_calls(tree (*resolve)(location_t, tree function, vec<tree
 /* Turns all warnings off or on, and returns whether they were off. */
 bool silence_warnings(bool is_silent);
 
+/* Returns the elements of an array that one value of its initialiser stands for. */
+std::vector<tree> elements_in(tree value, tree element_type);
+
 location_t macro_expansion_point(const line_map_macro *map);
 
 #endif

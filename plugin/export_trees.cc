@@ -1,5 +1,6 @@
 #include "plugin/export_trees.h"
 
+#include "plugin/compat.h"
 #include "plugin/sources.h"
 
 #include "calls.h"
@@ -131,6 +132,7 @@ uint32_t tree_exporter::type_of(tree type) {
   entry.is_const = TYPE_READONLY(type);
   entry.is_volatile = TYPE_VOLATILE(type);
   entry.is_variadic = entry.kind == model::TYPE_KIND_FUNCTION && stdarg_p(type);
+  entry.is_reversed = AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type);
   entry.target = TREE_TYPE(type) && !INTEGRAL_TYPE_P(type) ? type_of(TREE_TYPE(type)) : none;
   entry.members = members_of(TYPE_MAIN_VARIANT(type));
   types[index] = entry;
@@ -193,22 +195,21 @@ model::program_expression tree_exporter::translate_braces(tree constructor) {
   for (unsigned e = 0; e < CONSTRUCTOR_NELTS(constructor); e++) {
     tree index = CONSTRUCTOR_ELT(constructor, e)->index,
          value = CONSTRUCTOR_ELT(constructor, e)->value;
-    model::program_expression part = {model::EXPRESSION_PART, type_of(TREE_TYPE(value)),
-                                      expression_of(value), 0, 0};
+    auto add_part = [&](tree part, int64_t bit) {
+      parts.push_back(
+          add({model::EXPRESSION_PART, type_of(TREE_TYPE(part)), expression_of(part), 0, bit}));
+    };
     index = index ? index : field; /* UBSan's tables name no fields */
     if (index && TREE_CODE(index) == FIELD_DECL) {
       field = DECL_CHAIN(index);
-      part.value = int_bit_position(index);
-      parts.push_back(add(part));
+      add_part(value, int_bit_position(index));
       continue;
     }
     bool is_range = index && TREE_CODE(index) == RANGE_EXPR;
     next = index ? tree_to_shwi(is_range ? TREE_OPERAND(index, 0) : index) : next;
-    for (int64_t last = is_range ? tree_to_shwi(TREE_OPERAND(index, 1)) : next; next <= last;
-         next++) {
-      part.value = next * int_size_in_bytes(TREE_TYPE(type)) * BITS_PER_UNIT;
-      parts.push_back(add(part));
-    }
+    for (int64_t last = is_range ? tree_to_shwi(TREE_OPERAND(index, 1)) : next; next <= last;)
+      for (tree element : elements_in(value, TREE_TYPE(type)))
+        add_part(element, next++ * int_size_in_bytes(TREE_TYPE(type)) * BITS_PER_UNIT);
   }
   operands.insert(operands.end(), parts.begin(), parts.end());
   return {model::EXPRESSION_BRACES, 0, uint32_t(operands.size() - parts.size()),

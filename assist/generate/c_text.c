@@ -25,6 +25,8 @@ char *spell_type(const struct program *program, uint32_t type) {
     return g_strdup("void *");
   if (t->size == SIZE_UNKNOWN || t->kind == TYPE_KIND_FUNCTION || strstr(name, "__va_list"))
     return NULL;
+  if (g_str_has_prefix(name, "complex ")) /* as GCC names it, and not C */
+    return g_strconcat("_Complex", name + strlen("complex"), NULL);
   if (t->kind == TYPE_KIND_INTEGER && (!*name || t->members.count > 0 || strchr(name, ' ')))
     return spell_integer(t); /* an enumeration may be local to a function */
   if (*name)

@@ -202,7 +202,7 @@ void assign(struct frame *frame, uint32_t expression, formula value) {
     return;
   }
   if (!is_modelled(type))
-    note_unsupported(m, "arithmetic in more than 64 bits");
+    note_unsupported(m, "arithmetic in a type such as long double, __int128 or _Float16");
   value = value ? value : f_truth(m->pool, false);
   if (value->depth > DEEPEST_FORMULA)
     value = f_constant(m->pool, value->width, f_evaluate(m->pool, value));

@@ -118,6 +118,18 @@ static const char *obstacle_in(const struct program *program, const struct progr
   return NULL;
 }
 
+/* Returns what makes the unit's bytes other than its names and types say. A pointer can lead any
+   function there. */
+static const char *obstacle_in_unit(const struct program *program) {
+  for (size_t a = 0; a < program->aliases_count; a++)
+    if (program->symbols[program->aliases[a].symbol].kind != SYMBOL_FUNCTION)
+      return "a proof in a unit where a variable has an alias";
+  for (size_t t = 0; t < program->types_count; t++)
+    if (program->types[t].is_reversed)
+      return "a proof in a unit with scalar_storage_order";
+  return NULL;
+}
+
 static struct unsupported obstacle_of(const struct program *program, uint32_t function,
                                       const struct loops *loops) {
   const struct program_function *f = &program->functions[function];
@@ -267,6 +279,9 @@ struct unfolding *unfolding_new(struct inputs_table *inputs, uint32_t function) 
                                   0};
   struct pass pass = {
       {unfolding, OUTERMOST_FRAME, {NULL, NULL}}, code, .states = unfolding->states};
+  if (!unfolding->obstacle.what)
+    unfolding->obstacle = (struct unsupported){
+        obstacle_in_unit(program), program->symbols[program->functions[function].symbol].at};
   if (!unfolding->obstacle.what)
     run_pass(&pass, &loops, (struct state){f_truth(inputs->pool, true), NULL});
   loops_clear(&loops);

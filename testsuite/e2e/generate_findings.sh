@@ -30,3 +30,21 @@ assert_status 0 structcov generate -o suite --criterion=mcdc --budget=1
 assert_contains "$STDOUT" 'finding in is_long: a subtraction of pointers into different objects'
 assert_contains "$STDOUT" 'In all: 2 open, 2 covered'
 assert_lacks "$(<suite/span_tests.h)" object2
+
+# Nor on a number that is read as a pointer, and meets the sanitizer's own memory.
+enter wild
+cat >list.c <<'END'
+struct list { int count, room; struct { const char *kind, *name; } items[]; };
+int is_plain(const struct list *list) {
+  for (int i = 0; i < list->count; i++)
+    if (list->items[i].kind[0] == 72 || list->items[i].kind[1])
+      return 0;
+  return 1;
+}
+extern int level;
+int is_wild(unsigned address) { return address > 0x7fff8000 && level == *(char *)(unsigned long)address; }
+END
+covcc -c list.c
+assert_status 0 structcov generate -o suite --criterion=mcdc --budget=0.5
+assert_contains "$STDOUT" 'is_plain: 3 open, 3 covered'
+assert_lacks "$STDOUT" dropped

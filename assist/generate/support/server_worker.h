@@ -95,10 +95,16 @@ static void allocate_objects(enum gen_layout layout) {
   }
 }
 
+/* ASan's own mmap would want a shadow for the shadow. */
 static void map_register(uint64_t address, uint64_t size) {
+#ifdef __x86_64__
   size_t scale, offset;
   __asan_get_shadow_mapping(&scale, &offset);
-  gen_map((address >> scale) + offset, (size >> scale) + 2);
+  for (uint64_t page = ((address >> scale) + offset) & -worker->page_size;
+       page <= ((address + size) >> scale) + offset; page += worker->page_size)
+    syscall(SYS_mmap, page, worker->page_size, PROT_READ | PROT_WRITE,
+            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+#endif
   gen_map(address, size);
 }
 
@@ -335,11 +341,11 @@ static void on_signal(int number, siginfo_t *signal, void *context) {
   fault(number == SIGSEGV || number == SIGBUS ? "an invalid memory access" : "a trap", 0, 0);
 }
 
-/* ASan maps shadow for its gap, where registers can lie. The part from 4 GB is seldom needed, and a
-   wild pointer would find readable memory there that no other build has. */
-static void unmap_far_shadow(void) {
+/* ASan maps shadow for its whole gap, where registers can lie. A wild pointer would find readable
+   memory there that no other build has, so each register gets its own. */
+static void unmap_shadow_of_gap(void) {
 #ifdef __x86_64__
-  const uintptr_t first = UINT64_C(1) << 32, end = UINT64_C(0x4091ff7000);
+  const uintptr_t first = 0x8fff7000, end = UINT64_C(0x4091ff7000);
   munmap((void *)first, end - first);
 #endif
 }
@@ -347,7 +353,7 @@ static void unmap_far_shadow(void) {
 static void prepare_worker(const char *stack_top) {
   static const int signals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL, SIGTRAP,
                                 SIGABRT, SIGPROF, SIGALRM, SIGSYS};
-  unmap_far_shadow();
+  unmap_shadow_of_gap();
   worker = map(sizeof *worker, MAP_PRIVATE);
   worker->page_size = (size_t)getpagesize();
   worker->data = __data_start - (uintptr_t)__data_start % worker->page_size;
