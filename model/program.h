@@ -36,7 +36,8 @@ struct program_type {
   uint32_t target;      /* the type pointed to, of an element, or returned */
   struct items members; /* members: fields, parameters or enumerators */
   bool is_signed, is_bool, is_const, is_volatile, is_variadic;
-  bool is_reversed; /* its scalars are stored in the other byte order */
+  uint16_t alignment; /* in bytes */
+  bool is_reversed;   /* its scalars are stored in the other byte order */
 };
 
 struct program_member {

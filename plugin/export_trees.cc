@@ -132,6 +132,7 @@ uint32_t tree_exporter::type_of(tree type) {
   entry.is_const = TYPE_READONLY(type);
   entry.is_volatile = TYPE_VOLATILE(type);
   entry.is_variadic = entry.kind == model::TYPE_KIND_FUNCTION && stdarg_p(type);
+  entry.alignment = uint16_t(MIN(TYPE_ALIGN_UNIT(type), 1U << 15));
   entry.is_reversed = AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type);
   entry.target = TREE_TYPE(type) && !INTEGRAL_TYPE_P(type) ? type_of(TREE_TYPE(type)) : none;
   entry.members = members_of(TYPE_MAIN_VARIANT(type));

@@ -189,7 +189,7 @@ static void append_addresses(GString *text, const struct bench *bench) {
 
 static char *driver_text(const struct bench *bench) {
   GString *text = g_string_new("#pragma GCC system_header\n");
-  append_externals(text, bench->program, bench->origin->unit, !bench->generation->runner);
+  append_externals(text, bench->program, !bench->generation->runner);
   append_addresses(text, bench);
   g_string_append(text, "__attribute__((__no_sanitize_coverage__, __no_sanitize_address__))\n"
                         "GEN_EXPORT void gen_call(unsigned gen_function, void **gen_objects) {\n"

@@ -176,35 +176,41 @@ void append_stub(GString *text, const struct program *program, uint32_t number) 
                          result ? "  return gen_result;\n" : "");
 }
 
-static bool is_in_a_function(const struct program *program, const struct unit *unit,
-                             struct place at) {
-  for (uint32_t f = 0; f < unit->function_count; f++) {
-    const struct function *function = &unit->functions[f];
-    if (at.line > function->at.line && at.line <= function->last_line &&
-        strcmp(unit->sources[function->at.source].path,
-               program_text(program, program->sources[at.source])) == 0)
-      return true;
-  }
+static bool is_before(struct place a, struct place b) {
+  return a.source == b.source && (a.line < b.line || (a.line == b.line && a.column <= b.column));
+}
+
+static bool is_in_a_function(const struct program *program, struct place at) {
+  for (const struct program_function *f = program->functions;
+       f < program->functions + program->functions_count; f++)
+    for (uint32_t s = f->statements.count;
+         s-- > 0 && is_before(program->symbols[f->symbol].at, at);)
+      if (is_before(at, program->statements[f->statements.first + s].at))
+        return true;
   return false;
 }
 
-static void append_variable(GString *text, const struct program *program, const struct unit *unit,
+/* A variable that only a function declares gets a second name, which tests can use. */
+static void append_variable(GString *text, const struct program *program,
                             const struct program_symbol *symbol) {
   const char *name = program_text(program, symbol->name);
+  const char *link_name = program_text(program, symbol->link_name);
   uint64_t size = program->types[symbol->type].size;
-  bool is_hidden = is_in_a_function(program, unit, symbol->at);
-  g_autofree char *type = spell_type(program, symbol->type);
-  if (is_hidden && type && is_settable_type(&program->types[symbol->type]) &&
-      program->types[symbol->type].kind != TYPE_KIND_POINTER &&
-      !is_constant_type(program, symbol->type))
-    g_string_append_printf(text, "%s%s %s;\n",
-                           program->types[symbol->type].is_volatile ? "volatile " : "", type, name);
-  else if (is_hidden || size == SIZE_UNKNOWN || is_constant_type(program, symbol->type))
-    g_string_append_printf(text, "GEN_STORAGE(\"%s\", %" PRIu64 ");\n",
-                           program_text(program, symbol->link_name),
+  bool is_hidden = is_in_a_function(program, symbol->at);
+  if (is_hidden || size == SIZE_UNKNOWN || is_constant_type(program, symbol->type))
+    g_string_append_printf(text, "GEN_STORAGE(\"%s\", %" PRIu64 ");\n", link_name,
                            size == SIZE_UNKNOWN ? UNSIZED_ARRAY_BYTES : size);
   else
     g_string_append_printf(text, "__typeof__(%1$s) %1$s;\n", name);
+  if (!is_hidden)
+    return;
+  const struct program_type *type = &program->types[symbol->type];
+  bool is_unsized = size == SIZE_UNKNOWN && type->kind == TYPE_KIND_ARRAY;
+  g_autofree char *spelled = spell_type(program, is_unsized ? type->target : symbol->type);
+  g_string_append_printf(
+      text,
+      "extern %2$s volatile gen_hidden_%1$s%3$s __asm__(\"%4$s\");\n#define %1$s gen_hidden_%1$s\n",
+      name, spelled ? spelled : "char", is_unsized ? "[]" : "", link_name);
 }
 
 /* GCC turns some calls of printf and its kin into these, where the result is not used. */
@@ -242,15 +248,14 @@ static void append_allocator(GString *text, const struct program *program, uint3
         *name == 'c');
 }
 
-void append_externals(GString *text, const struct program *program, const struct unit *unit,
-                      bool is_host) {
+void append_externals(GString *text, const struct program *program, bool is_host) {
   g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
   append_folded_outputs(text, program);
   for (uint32_t s = 0; s < program->symbols_count; s++) {
     const struct program_symbol *symbol = &program->symbols[s];
     const char *link_name = program_text(program, symbol->link_name);
     if (is_missing_global(program, symbol) && g_hash_table_add(done, (char *)link_name))
-      append_variable(text, program, unit, symbol);
+      append_variable(text, program, symbol);
     if (is_allocator(program, symbol) && g_hash_table_add(done, (char *)link_name))
       append_allocator(text, program, s, is_host);
     if (!is_stubbed(program, symbol) || !g_hash_table_add(done, (char *)link_name))

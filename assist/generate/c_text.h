@@ -33,7 +33,6 @@ void append_stub(GString *text, const struct program *program, uint32_t number);
 
 /* Appends a stub for each external function, and a definition of each external variable.
    Allocation can fail only on the host. */
-void append_externals(GString *text, const struct program *program, const struct unit *unit,
-                      bool is_host);
+void append_externals(GString *text, const struct program *program, bool is_host);
 
 #endif

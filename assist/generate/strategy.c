@@ -150,7 +150,8 @@ static void search_symbolically(struct explorer *explorer, double end) {
     }
   g_autofree bool *stubs = g_new(bool, program->symbols_count);
   for (size_t s = 0; s < program->symbols_count; s++)
-    stubs[s] = is_stubbed(program, &program->symbols[s]);
+    stubs[s] = is_stubbed(program, &program->symbols[s]) ||
+               is_missing_global(program, &program->symbols[s]);
   g_autoptr(Observation) known = tally_observe(explorer->tally);
   struct unsupported unsupported = search_tests(
       &(struct search_request){.subject = subject_of(goal),

@@ -208,7 +208,7 @@ char *tests_text(const struct bench *bench) {
                    "#pragma GCC system_header /* so these functions are no obligations */\n\n");
   g_autoptr(GString) table = g_string_new(NULL);
   g_autofree bool *is_written = g_new0(bool, bench->program->types_count);
-  append_externals(text, bench->program, bench->origin->unit, !bench->generation->runner);
+  append_externals(text, bench->program, !bench->generation->runner);
   for (unsigned g = 0; g < bench->goals->len; g++) {
     const struct goal *goal = bench->goals->pdata[g];
     for (unsigned t = 0; t < goal->tests->len; t++) {

@@ -30,17 +30,22 @@ void *count_sight(struct sight_counts *counts, const struct choice *choice, bool
 }
 
 void guide_draw_style(struct guide *guide) {
+  guide->salt = g_rand_int(guide->random);
+  guide->passes = guide->detour.via == NONE ? 0 : ONE_OF(guide, 1, 1, 1, 1, 2, 4, 8, 16);
   guide->style.noise = ONE_OF(guide, 0, 0, 0, 3, 10, 25);
   guide->style.early_haste = ONE_OF(guide, 0, 0, 30, 100);
   guide->style.late_haste = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.curiosity = ONE_OF(guide, 0, 100);
   guide->style.wanderlust = ONE_OF(guide, 0, 0, 0, 50, 100);
   guide->style.spread = ONE_OF(guide, 0, 70, 100, 100);
+  guide->style.joining = ONE_OF(guide, 0, 0, 0, 0, 30, 100);
   guide->style.most_rounds = ONE_OF(guide, 1, 2, 2, 3, 5, 10, 40);
 }
 
 void guide_begin(struct guide *guide) {
   guide->matched = 0;
+  guide->passes_left = guide->passes;
+  guide->detour_turns = 0;
   guide->counts = (struct sight_counts){0};
   memset(guide->rounds, 0, sizeof guide->rounds);
 }
@@ -50,6 +55,8 @@ void guide_note_edge(struct guide *guide, uint32_t edge) {
 }
 
 bool guide_spreads(struct guide *guide) { return happens(guide, guide->style.spread); }
+
+bool guide_joins(struct guide *guide) { return happens(guide, guide->style.joining); }
 
 static uint32_t nearest_to_exit(struct guide *guide, uint32_t function,
                                 const struct choice *choice) {
@@ -136,9 +143,19 @@ static uint32_t way_by_style(struct guide *guide, uint32_t function, const struc
              : choice->way;
 }
 
+static uint32_t way_on_detour(struct guide *guide, uint32_t function, const struct choice *choice) {
+  enum { MOST_DETOUR_TURNS = 200 };
+  if (guide->passes_left == 0 || function != guide->detour.function ||
+      (choice->kind == CHOICE_CALLEE && choice->site != guide->detour.site) ||
+      guide->detour_turns++ >= MOST_DETOUR_TURNS)
+    return NONE;
+  return way_of_detour(guide->program, &guide->detour, choice);
+}
+
 /* No style goes into a failed assertion. */
 uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice) {
-  uint32_t way = way_by_style(guide, function, choice);
+  uint32_t way = way_on_detour(guide, function, choice);
+  way = way == NONE ? way_by_style(guide, function, choice) : way;
   if (choice->kind == CHOICE_INSIDE)
     return way;
   const struct program *program = guide->program;

@@ -3,8 +3,8 @@
 #define ASSIST_SYMBOLIC_GUIDE_H
 
 #include "assist/symbolic/aim.h"
+#include "assist/symbolic/detours.h"
 #include "assist/symbolic/exits.h"
-#include "assist/symbolic/path.h"
 
 enum { COUNTED_BRANCHES = 1024 };
 
@@ -28,6 +28,7 @@ struct style {
   uint8_t curiosity;    /* of taking an edge that no test has, after the aim */
   uint8_t wanderlust;   /* of going for a new sight, before it */
   uint8_t spread;       /* of moving an index to an element that is not used yet */
+  uint8_t joining;      /* of letting two pointers that are compared be equal */
   uint32_t most_rounds; /* of a loop, before it is left */
 };
 
@@ -41,7 +42,12 @@ struct guide {
   uint32_t start;     /* so many choices are left alone */
   uint32_t most_steps;
   struct style style;
+  struct detours *detours;
+  struct detour detour; /* to take before the aim */
+  uint32_t passes;      /* through it */
+  uint32_t salt;
 
+  uint32_t passes_left, detour_turns;
   uint32_t matched;
   uint8_t rounds[COUNTED_BRANCHES];
   struct sight_counts counts;
@@ -54,5 +60,6 @@ void guide_begin(struct guide *guide);
 void guide_note_edge(struct guide *guide, uint32_t edge);
 uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice);
 bool guide_spreads(struct guide *guide);
+bool guide_joins(struct guide *guide);
 
 #endif

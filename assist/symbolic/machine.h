@@ -80,21 +80,25 @@ struct machine {
   GHashTable *occurrences; /* a stub's number -> how often it was called */
   uint32_t pointer_width, offset_width;
   uint32_t call, statement, site, depth, most_steps;
+  struct cause cause; /* of what the statement has read */
   bool has_failed, must_restart;
   bool has_left; /* it "failed" only in that it called a stub such as exit */
 };
 
 /* A local has a value if it is a scalar whose address is not taken, and else an object. */
-union local {
-  formula value;
-  struct object *object;
+struct local {
+  union {
+    formula value;
+    struct object *object;
+  };
+  struct cause cause;
 };
 
 struct frame {
   struct machine *m;
   uint32_t function;
   struct items symbols; /* among which its locals lie */
-  union local *locals;
+  struct local *locals;
   bool is_own;        /* of the function under test */
   bool takes_address; /* so an index may be one past the end */
   formula result;
@@ -106,7 +110,11 @@ struct frame {
 bool need(struct machine *m, formula truth);
 bool decide(struct machine *m, formula truth);
 uint64_t fix_value(struct machine *m, formula value);
-uint32_t choose_way(struct frame *frame, formula subject);
+uint32_t choose_way(struct frame *frame, formula subject, float gap);
+
+/* Of the causes that a statement reads or is, these keep one at random. */
+void read_cause(struct machine *m, struct cause cause);
+void pass_assignment(struct machine *m, uint32_t statement);
 
 bool is_fixed_value(struct machine *m, formula value);
 

@@ -28,6 +28,7 @@ static void record(struct machine *m, struct choice choice) {
   choice.statement = m->statement;
   choice.site = m->site;
   choice.edge_count = m->path->edges->len;
+  choice.cause = m->cause;
   g_array_append_val(m->path->choices, choice);
   if (m->guide)
     count_sight(&m->guide->counts, &choice, true);
@@ -66,6 +67,7 @@ bool need(struct machine *m, formula truth) {
     if (truth->kind != F_CONSTANT)
       record(m, (struct choice){CHOICE_NEED, truth, truth, .way = 1});
   } else if (!m->has_failed) {
+    m->path->cause = m->cause.statement ? m->cause : m->path->cause;
     m->path->unmet = truth->kind == F_CONSTANT ? NULL : truth;
     m->has_failed = true;
   }
@@ -103,8 +105,8 @@ static uint32_t present_way(struct machine *m, formula subject) {
 }
 
 static uint32_t choose(struct machine *m, enum choice_kind kind, uint32_t function, formula subject,
-                       uint32_t way) {
-  struct choice choice = {kind, subject, subject, m->statement, way, m->site, 0};
+                       uint32_t way, float gap) {
+  struct choice choice = {kind, subject, subject, m->statement, way, m->site, .gap = gap};
   if (subject->kind == F_CONSTANT && kind != CHOICE_OWN)
     return way;
   if (subject->kind != F_CONSTANT) {
@@ -118,10 +120,28 @@ static uint32_t choose(struct machine *m, enum choice_kind kind, uint32_t functi
 }
 
 bool decide(struct machine *m, formula truth) {
-  return choose(m, CHOICE_INSIDE, NONE, truth, (uint32_t)f_evaluate(m->pool, truth));
+  return choose(m, CHOICE_INSIDE, NONE, truth, (uint32_t)f_evaluate(m->pool, truth), 0);
 }
 
-uint32_t choose_way(struct frame *frame, formula subject) {
+uint32_t choose_way(struct frame *frame, formula subject, float gap) {
   return choose(frame->m, frame->is_own ? CHOICE_OWN : CHOICE_CALLEE, frame->function, subject,
-                present_way(frame->m, subject));
+                present_way(frame->m, subject), gap);
+}
+
+static bool is_one_in(const struct machine *m, uint64_t odds, uint32_t statement) {
+  return (mix(mix(m->guide->salt, m->path->steps), statement) >> 16) % odds == 0;
+}
+
+void read_cause(struct machine *m, struct cause cause) {
+  if (cause.statement && (!m->cause.statement || is_one_in(m, 2, cause.statement)))
+    m->cause = cause;
+}
+
+void pass_assignment(struct machine *m, uint32_t statement) {
+  if (!m->guide)
+    return;
+  if (has_rivals(m->guide->detours, statement) && (!m->cause.statement || is_one_in(m, 3, 0)))
+    m->cause = (struct cause){statement + 1, m->site};
+  if (statement == m->guide->detour.via && m->guide->passes_left > 0 && is_guided(m))
+    m->guide->passes_left--;
 }

@@ -10,7 +10,7 @@ static bool is_in_register(const struct program *program, uint32_t symbol) {
 }
 
 /* A nested function can name a local that is not its own. */
-static union local *local_of(struct frame *frame, uint32_t symbol) {
+static struct local *local_of(struct frame *frame, uint32_t symbol) {
   uint32_t index = symbol - frame->symbols.first;
   frame->m->has_failed |= index >= frame->symbols.count;
   if (index >= frame->symbols.count)
@@ -20,7 +20,7 @@ static union local *local_of(struct frame *frame, uint32_t symbol) {
 
 struct object *local_object(struct frame *frame, uint32_t symbol) {
   struct machine *m = frame->m;
-  union local *local = local_of(frame, symbol);
+  struct local *local = local_of(frame, symbol);
   uint32_t type = m->program->symbols[symbol].type;
   if (!local->object)
     local->object = object_new(m, OBJECT_LOCAL, type, m->program->types[type].size);
@@ -36,6 +36,12 @@ static void learn_type(struct machine *m, formula pointer, uint32_t type) {
   if (object && object->pointer && object->kind == OBJECT_INPUT &&
       pointer == address_of(m, object) && stride_of(&types[type]) > stride_of(&types[object->type]))
     object->type = type;
+}
+
+/* An address that is aligned needs no choice of its own, as it is about to be fixed. */
+static void align(struct machine *m, formula address, uint64_t alignment) {
+  if (alignment > 1 && f_evaluate(m->pool, address) % alignment != 0)
+    need(m, f_with(m->pool, F_EQUAL, f_with(m->pool, F_AND, address, alignment - 1), 0));
 }
 
 /* Returns the address of an object's part, and adds the bits past that byte. */
@@ -54,6 +60,8 @@ static formula locate(struct frame *frame, uint32_t expression, uint64_t *bits) 
     formula pointer = without_null(m, value_of(frame, e->base));
     pointer = f_with(m->pool, F_OFFSET, pointer, (uint64_t)e->value);
     learn_type(m, pointer, e->type);
+    if (!frame->takes_address)
+      align(m, pointer, program->types[e->type].alignment);
     return pointer;
   }
   case EXPRESSION_MEMBER:
@@ -169,12 +177,14 @@ formula value_of(struct frame *frame, uint32_t expression) {
   frame->takes_address = e->kind == EXPRESSION_ADDRESS;
   if (e->kind == EXPRESSION_ADDRESS)
     return locate(frame, e->base, &bits);
-  if (e->kind == EXPRESSION_SYMBOL && is_in_register(m->program, e->index))
+  if (e->kind == EXPRESSION_SYMBOL && is_in_register(m->program, e->index)) {
     value = local_of(frame, e->index)->value;
-  else if (base && is_scalar(&m->program->types[base->type]) && e->value == 0)
+    read_cause(m, local_of(frame, e->index)->cause);
+  } else if (base && is_scalar(&m->program->types[base->type]) && e->value == 0) {
     value = value_of(frame, e->base);
-  else
+  } else {
     value = read_memory(frame, expression);
+  }
   m->has_failed |= !value;
   return f_resize(m->pool, value ? value : f_truth(m->pool, false),
                   value_width(&m->program->types[e->type]), false);
@@ -185,10 +195,22 @@ void set_local(struct frame *frame, uint32_t symbol, formula value) {
   const struct program_type *type = &m->program->types[m->program->symbols[symbol].type];
   value = f_resize(m->pool, value, value_width(type), false);
   if (is_in_register(m->program, symbol))
-    local_of(frame, symbol)->value = value;
+    *local_of(frame, symbol) = (struct local){{value}, m->cause};
   else
     store(m, (struct spot){local_object(frame, symbol), 0},
           f_resize(m->pool, value, stored_width(type, false), false));
+}
+
+/* What was read to find the place is no cause of the value. */
+static void assign_in_memory(struct frame *frame, uint32_t expression, formula value) {
+  struct machine *m = frame->m;
+  struct cause cause = m->cause;
+  m->cause = (struct cause){};
+  struct spot spot = spot_of(frame, expression);
+  m->cause = cause;
+  uint32_t width =
+      stored_width(type_of(m->program, expression), is_bit_field(m->program, expression));
+  store(m, spot, f_resize(m->pool, value, width, false));
 }
 
 void assign(struct frame *frame, uint32_t expression, formula value) {
@@ -209,7 +231,5 @@ void assign(struct frame *frame, uint32_t expression, formula value) {
   if (e->kind == EXPRESSION_SYMBOL && !is_static(&m->program->symbols[e->index]))
     set_local(frame, e->index, value);
   else
-    store(
-        m, spot_of(frame, expression),
-        f_resize(m->pool, value, stored_width(type, is_bit_field(m->program, expression)), false));
+    assign_in_memory(frame, expression, value);
 }

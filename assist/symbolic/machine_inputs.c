@@ -4,6 +4,7 @@
 #include "assist/symbolic/machine.h"
 
 enum { HOST_OBJECT_BYTES = 1 << 17, OBJECT_BYTES = 4096, OBJECT_ELEMENTS = 16, USUAL_DISTANCE = 8 };
+enum { LONGEST_CHAIN = 4 };
 
 struct object *object_for(struct machine *m, struct input *pointer) {
   struct object *object = g_hash_table_lookup(m->named, pointer);
@@ -20,19 +21,30 @@ struct object *object_for(struct machine *m, struct input *pointer) {
   return object;
 }
 
+/* A pointer of another type than the object's may point to a member. */
+static uint64_t stride_within(const struct machine *m, const struct input *pointer,
+                              const struct input *owner) {
+  const struct program_type *types = m->program->types;
+  uint64_t own = stride_of(&types[types[pointer->place.type].target]);
+  return own == stride_of(&types[types[owner->place.type].target])
+             ? own
+             : MIN(own & -own, sizeof(uint64_t));
+}
+
 struct input *owner_of(struct machine *m, struct input *pointer, formula *offset) {
   const struct program_type *types = m->program->types;
   struct input *owner = input_numbered(m->inputs, pointer->tie->value - 1);
   *offset = f_constant(m->pool, pointer->width, 0);
   if (!owner || !owner->is_pointer)
     return pointer;
-  const struct program_type *element = &types[types[owner->place.type].target];
-  uint64_t own = stride_of(&types[types[pointer->place.type].target]);
-  /* A pointer of another type may point to a member. */
-  uint64_t stride = own == stride_of(element) ? own : MIN(own & -own, sizeof(uint64_t));
-  if (element->kind != TYPE_KIND_FUNCTION)
-    *offset =
-        f_with(m->pool, F_MULTIPLY, f_with(m->pool, F_SUBTRACT, pointer->variable, 1), stride);
+  /* Its owner may since have joined a third pointer. */
+  for (int step = 0; step < LONGEST_CHAIN; step++) {
+    struct input *next = input_numbered(m->inputs, owner->tie->value - 1);
+    owner = next && next->is_pointer ? next : owner;
+  }
+  if (types[types[owner->place.type].target].kind != TYPE_KIND_FUNCTION)
+    *offset = f_with(m->pool, F_MULTIPLY, f_with(m->pool, F_SUBTRACT, pointer->variable, 1),
+                     stride_within(m, pointer, owner));
   return owner;
 }
 
@@ -62,24 +74,46 @@ formula take_input(struct machine *m, struct input_place place) {
   return input->variable;
 }
 
+static bool is_used(const struct object *object) { return object->low != 0 || object->high != 0; }
+
+/* Moves `other` to `offset` in the object of `owner`, and has the run begin again. The guide has
+   had its say up to here. */
+static void join(struct machine *m, struct input *owner, struct input *other, int64_t offset) {
+  f_assign(m->pool, other->tie, owner->variable->number + 1);
+  f_assign(m->pool, other->variable, 1 + (uint64_t)MAX(offset, 0) / stride_within(m, other, owner));
+  if (is_guided(m))
+    m->guide->start = m->path->choices->len;
+  m->has_failed = m->must_restart = true;
+}
+
 void relate_pointers(struct machine *m, enum program_operator operation, formula left,
                      formula right) {
   struct object *a = object_at(m, left), *b = object_at(m, right);
   if (a == b || !a || !b || !a->pointer || !b->pointer || a->kind != b->kind)
     return;
-  struct input *owner = (a->number < b->number ? a : b)->pointer;
-  struct input *other = (a->number < b->number ? b : a)->pointer;
+  /* What was read from an object would be lost if it moved. */
+  bool left_stays = is_used(a) == is_used(b) ? a->number < b->number : is_used(a);
+  struct object *kept = left_stays ? a : b;
+  struct input *owner = kept->pointer, *other = (left_stays ? b : a)->pointer;
+  int64_t offset =
+      (int64_t)(f_evaluate(m->pool, left_stays ? left : right) - address_of(m, kept)->number);
   if (operation == OPERATOR_EQ || operation == OPERATOR_NE) {
-    if (other->tie->value == 0)
+    if (other->tie->value != 0)
+      return;
+    if (is_guided(m) && !is_used(left_stays ? b : a) && guide_joins(m->guide))
+      join(m, owner, other, offset);
+    else
       decide(m, f_with(m->pool, F_EQUAL, other->tie, owner->variable->number + 1));
     return;
   }
   bool is_left_higher =
       operation != OPERATOR_LT && operation != OPERATOR_LE && operation != OPERATOR_GE;
-  f_assign(m->pool, owner->tie, owner->variable->number + 1);
-  f_assign(m->pool, other->tie, owner->variable->number + 1);
-  f_assign(m->pool, (is_left_higher ? a : b)->pointer->variable, 1 + USUAL_DISTANCE);
-  m->has_failed = m->must_restart = true;
+  int64_t distance = USUAL_DISTANCE * (int64_t)stride_within(m, other, owner);
+  if (owner->tie->value == 0 && !is_used(kept)) {
+    f_assign(m->pool, owner->tie, owner->variable->number + 1);
+    f_assign(m->pool, owner->variable, 1 + (is_left_higher == left_stays ? USUAL_DISTANCE : 0));
+  }
+  join(m, owner, other, offset + (is_left_higher == left_stays ? -distance : distance));
 }
 
 static formula read_place(const struct input_place *places, uint32_t count, void *data) {

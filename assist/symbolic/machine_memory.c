@@ -6,6 +6,7 @@
 struct cell {
   formula whole;
   uint8_t shift, known;
+  struct cause cause; /* only in a value's first byte */
 };
 enum { PAGE = 32 };
 
@@ -68,19 +69,21 @@ static void put(struct machine *m, struct spot spot, formula bits, bool keeps_kn
     if (keeps_known && (cell->known & piece.mask) == piece.mask)
       continue;
     if (piece.width == 8) {
-      *cell = (struct cell){bits, (uint8_t)piece.in_value, UINT8_MAX};
+      *cell = (struct cell){bits, (uint8_t)piece.in_value, .known = UINT8_MAX};
       continue;
     }
     formula part =
         placed(m, f_extract(m->pool, bits, piece.in_value, piece.width), piece.in_byte, 8);
     formula rest = f_with(m->pool, F_AND, bits_of(m, cell, 0, 8), (uint8_t)~piece.mask);
-    *cell = (struct cell){f_or(m->pool, rest, part), 0, cell->known | piece.mask};
+    *cell = (struct cell){f_or(m->pool, rest, part), .known = cell->known | piece.mask};
   }
 }
 
 void store(struct machine *m, struct spot spot, formula bits) {
-  if (spot.object && need(m, f_truth(m->pool, !spot.object->is_read_only)))
-    put(m, spot, bits, false);
+  if (!spot.object || !need(m, f_truth(m->pool, !spot.object->is_read_only)))
+    return;
+  put(m, spot, bits, false);
+  cell_at(spot.object, spot.bit / 8)->cause = m->cause;
 }
 
 static formula get(struct machine *m, struct spot spot, uint32_t width) {
@@ -138,7 +141,8 @@ static void fill(struct machine *m, struct object *object, struct input_place pl
       !initial_bits(m->program, object->initial, place.bit, width, &bits, &other)) {
     value = other == NONE ? f_truth(m->pool, false) : constant_address(m, other);
   } else if (object->kind == OBJECT_INPUT && is_modelled(type) &&
-             (!type->is_const || object->root.root != ROOT_GLOBAL) &&
+             (!type->is_const || object->root.root != ROOT_GLOBAL ||
+              !m->program->symbols[object->symbol].is_defined) &&
              known_bits(m, spot, width) == 0) {
     place.root = object->root.root;
     place.index = object->root.index;
@@ -196,6 +200,7 @@ formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_fie
     if (spot.object->kind != OBJECT_LOCAL && known_bits(m, spot, width) == 0)
       fill(m, spot.object, place);
   }
+  m->cause = cell_at(spot.object, spot.bit / 8)->cause;
   return get(m, spot, width);
 }
 

@@ -1,9 +1,10 @@
 /* Executes statements and calls. */
+#include <math.h>
 #include <string.h>
 
 #include "assist/symbolic/machine.h"
 
-enum { DEEPEST_CALL = 40, ARGUMENT_SIZE = 8 };
+enum { DEEPEST_CALL = 40, ARGUMENT_SIZE = 8, TRACED_ARGUMENTS = 8 };
 
 void note_unsupported(struct machine *m, const char *what) {
   if (!m->trace->unsupported.what)
@@ -80,7 +81,16 @@ static void run_assignment(struct frame *frame, const struct program_statement *
   if (outcome.value && s->operation == OPERATOR_SHIFT_LEFT && type->is_signed &&
       !m->program->target->overflow_wraps)
     need_unsigned_shift(m, outcome.value, operands);
+  pass_assignment(m, m->statement);
   assign(frame, s->result, outcome.value);
+}
+
+static float gap_between(struct machine *m, const struct operand *operands) {
+  if (!operands[0].value || !operands[1].value || operands[0].type->kind != TYPE_KIND_INTEGER)
+    return 0;
+  uint32_t width = operands[0].value->width;
+  uint64_t gap = f_evaluate(m->pool, operands[0].value) - f_evaluate(m->pool, operands[1].value);
+  return fabsf((float)signed_value(gap & mask_of(width), width));
 }
 
 static uint32_t run_branch(struct frame *frame, const struct program_statement *s) {
@@ -91,7 +101,9 @@ static uint32_t run_branch(struct frame *frame, const struct program_statement *
   if (s->kind == STATEMENT_IF)
     subject = subject ? compare(m->pool, s->operation, operands[0], operands[1])
                       : f_truth(m->pool, false);
-  return m->program->jumps[s->jumps.first + choose_way(frame, subject)].to;
+  m->path->cause = m->cause;
+  float gap = frame->is_own ? gap_between(m, operands) : 0;
+  return m->program->jumps[s->jumps.first + choose_way(frame, subject, gap)].to;
 }
 
 /* A function's locals lie between its first parameter and that of the next function. */
@@ -103,7 +115,7 @@ struct frame frame_new(struct machine *m, uint32_t function, bool is_own) {
                      : (uint32_t)program->symbols_count;
   m->pool->work += 6 + (end - first) / 32;
   return (struct frame){
-      m, function, {first, end - first}, g_new0(union local, end - first + 1UL), .is_own = is_own};
+      m, function, {first, end - first}, g_new0(struct local, end - first + 1UL), .is_own = is_own};
 }
 
 /* A va_list holds the address of the next of these. */
@@ -154,8 +166,12 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
     return;
   uint32_t count = s->operands.count - 1;
   g_autofree struct operand *arguments = g_new0(struct operand, count + 3UL);
-  for (uint32_t a = 0; a < count; a++)
+  struct cause causes[TRACED_ARGUMENTS];
+  for (uint32_t a = 0; a < count; a++) {
+    m->cause = (struct cause){};
     arguments[a] = operand_at(frame, s, a + 1);
+    causes[MIN(a, TRACED_ARGUMENTS - 1)] = m->cause;
+  }
   uint32_t function = callee->symbol == NONE ? NONE : program->symbols[callee->symbol].function;
   if (function == NONE && frame->further_arguments && callee->symbol != NONE &&
       strcmp(plain_name(program, callee->symbol), "va_start") == 0) {
@@ -164,6 +180,8 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
   }
   if (function == NONE) {
     formula result = call_external(m, callee, arguments, count);
+    m->cause = (struct cause){};
+    pass_assignment(m, m->statement);
     if (s->result != NONE)
       assign(frame, s->result, result);
     return;
@@ -171,6 +189,7 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
   struct frame inner = frame_new(m, function, false);
   struct items parameters = program->functions[function].parameters;
   for (uint32_t p = 0; p < MIN(count, parameters.count); p++) {
+    m->cause = causes[MIN(p, TRACED_ARGUMENTS - 1)];
     if (arguments[p].value)
       set_local(&inner, parameters.first + p, arguments[p].value);
     else
@@ -184,6 +203,7 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
   if (s->result != NONE && !is_scalar_result)
     inner.result_spot = spot_of(frame, s->result);
   run_body(&inner);
+  pass_assignment(m, m->statement);
   if (is_scalar_result)
     assign(frame, s->result, inner.result);
 }
@@ -194,6 +214,7 @@ static uint32_t run_statement(struct frame *frame, uint32_t statement) {
   const struct program_statement *s = &m->program->statements[statement];
   m->statement = statement;
   m->site = frame->is_own ? statement : m->site;
+  m->cause = (struct cause){};
   switch (s->kind) {
   case STATEMENT_ASSIGN:
     if (s->result != NONE)

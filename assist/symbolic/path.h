@@ -12,6 +12,12 @@ enum choice_kind {
   CHOICE_NEED    /* an assumption, or what defined behaviour needs */
 };
 
+/* An assignment that a value comes from, where another could have run in its place. */
+struct cause {
+  uint32_t statement; /* 1 + its index, or 0 if there is none */
+  uint32_t site;
+};
+
 struct choice {
   enum choice_kind kind;
   formula subject; /* the index of a switch; else what is true on way 1 */
@@ -19,6 +25,8 @@ struct choice {
   uint32_t statement, way;
   uint32_t site;       /* the statement of the function itself that it lies in or under */
   uint32_t edge_count; /* how many the run had taken */
+  struct cause cause;  /* of its operands */
+  float gap;           /* between them */
 };
 
 /* A test's calls, of which one may be repeated. */
@@ -32,7 +40,8 @@ struct path {
   GArray *values;  /* struct value */
   struct sequence sequence;
   uint32_t steps;
-  formula unmet; /* the need that it failed at, or NULL */
+  formula unmet;      /* the need that it failed at, or NULL */
+  struct cause cause; /* of what it last read */
   bool has_ended;
 };
 

@@ -35,7 +35,8 @@ struct pursuit *pursuit_new(struct searcher *searcher) {
   *pursuit =
       (struct pursuit){searcher,
                        {program, exits_new(program), searcher->inverter.random,
-                        searcher->progress->was_offered, .sights = g_hash_table_new(NULL, NULL)},
+                        searcher->progress->was_offered, .sights = g_hash_table_new(NULL, NULL),
+                        .detours = detours_new(searcher->inputs, searcher->inverter.random)},
                        searcher->inverter.random,
                        0,
                        FIRST_TRIES,
@@ -49,6 +50,7 @@ void pursuit_free(struct pursuit *pursuit) {
     path_unref(pursuit->closest[o]);
   g_free(pursuit->closest);
   exits_free(pursuit->guide.exits);
+  detours_free(pursuit->guide.detours);
   g_hash_table_unref(pursuit->changes);
   g_hash_table_unref(pursuit->guide.sights);
   g_free(pursuit);
@@ -176,6 +178,30 @@ static uint32_t count_until_broken(struct formulas *pool, const struct approach 
   return c + 1;
 }
 
+/* Turns off towards another assignment of what the pivot read. Returns as change_inputs does. */
+static uint32_t begin_detour(struct pursuit *pursuit, const struct approach *approach) {
+  struct inverter *inverter = &pursuit->searcher->inverter;
+  const struct path *path = approach->path;
+  struct cause cause =
+      approach->pivot < path->choices->len ? choice_at(path, approach->pivot)->cause : path->cause;
+  if (!cause.statement)
+    return NONE;
+  uint32_t end = approach->pivot;
+  /* A callee's result is decided in that call, and not in a later one. */
+  if (cause.site != cause.statement - 1 && below(pursuit, 4) > 0)
+    while (end > 0 && choice_at(path, end - 1)->site != cause.site)
+      end--;
+  struct detour detour = detour_for(pursuit->guide.detours, path, end, cause.statement - 1);
+  if (detour.via == NONE)
+    return NONE;
+  formula other = truth_of_way(inverter->inputs, choice_at(path, detour.choice), detour.way);
+  if (!invert(inverter, path, detour.choice, other, below(pursuit, 32) == 0) &&
+      !invert(inverter, path, 0, other, false))
+    return NONE;
+  pursuit->guide.detour = detour;
+  return detour.choice + 1;
+}
+
 /* Changes the inputs, and returns how many choices the guide has to leave alone; or NONE. */
 static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
                               const struct approach *approach) {
@@ -183,6 +209,7 @@ static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
   const struct path *path = approach->path;
   formula wanted = wanted_at_pivot(pursuit, aim, approach);
   path_restore(inverter->inputs, path);
+  pursuit->guide.detour.via = NONE;
   guint tries = wanted ? count_change(pursuit, wanted) : 0;
   if (wanted && tries == 0 &&
       invert(inverter, path, approach->pivot, wanted, pursuit->tries > FIRST_TRIES))
@@ -190,6 +217,9 @@ static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
   path_restore(inverter->inputs, path);
   if (wanted && (tries == 0 || below(pursuit, 5) == 0) && invert(inverter, path, 0, wanted, false))
     return count_until_broken(inverter->inputs->pool, approach);
+  uint32_t start = below(pursuit, wanted ? 4 : 2) == 0 ? begin_detour(pursuit, approach) : NONE;
+  if (start != NONE)
+    return start;
   if (below(pursuit, approach->distance == 0 ? 3 : 8) == 0)
     return below(pursuit, 2) ? approach->first : below(pursuit, approach->pivot + 1);
   uint32_t picked = pick_earlier(pursuit, approach, wanted);
@@ -214,6 +244,20 @@ static bool has_new_sight(struct pursuit *pursuit, const struct approach *approa
   }
   pursuit->searcher->inputs->pool->work += 5 + approach->pivot;
   return is_new;
+}
+
+/* Returns below 0 if the same comparison came nearer to going the other way, above 0 if it went
+   further off, and 0 if there is nothing to compare. */
+static int compare_gaps(const struct approach *next, const struct approach *best) {
+  if (next->distance != best->distance || next->pivot == next->path->choices->len ||
+      best->pivot == best->path->choices->len)
+    return 0;
+  const struct choice *a = choice_at(next->path, next->pivot),
+                      *b = choice_at(best->path, best->pivot);
+  if (a->statement != b->statement || a->subject->kind != F_CONSTANT ||
+      b->subject->kind != F_CONSTANT)
+    return 0;
+  return (a->gap > b->gap) - (a->gap < b->gap);
 }
 
 /* Returns whether a run arrived and ended. */
@@ -242,7 +286,9 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **
     has_arrived = next.distance == 0 && next.path->has_ended;
     if (next.distance < best.distance)
       left = pursuit->tries + 1;
-    bool is_further = next.distance <= best.distance && has_new_sight(pursuit, &next);
+    int gaps = compare_gaps(&next, &best);
+    bool is_further =
+        gaps < 0 || (gaps == 0 && next.distance <= best.distance && has_new_sight(pursuit, &next));
     if (is_further && refunds > 0) {
       refunds--;
       left++;
@@ -250,7 +296,7 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **
     if (is_further)
       g_hash_table_remove_all(pursuit->changes);
     bool is_taken = next.distance < best.distance || is_further ||
-                    (next.distance == best.distance && below(pursuit, 4) == 0);
+                    (next.distance == best.distance && below(pursuit, gaps > 0 ? 16 : 4) == 0);
     path_unref(is_taken ? best.path : next.path);
     best = is_taken ? next : best;
   }

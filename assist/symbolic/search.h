@@ -24,7 +24,9 @@ struct search_request {
   const struct obligation *obligations; /* open */
   uint32_t obligation_count;
 
-  const bool *is_stubbed; /* by symbol; NULL: what is neither defined, built in nor the system's */
+  /* By symbol: the functions and variables that a test defines. NULL: what is neither defined,
+   * built in nor the system's. */
+  const bool *is_stubbed;
   bool
       is_host; /* a test can set registers, make allocations fail and put its objects on the heap */
   const struct observation *known; /* what has run already; or NULL */
