@@ -37,15 +37,32 @@ void guide_draw_style(struct guide *guide) {
   guide->style.late_haste = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.curiosity = ONE_OF(guide, 0, 100);
   guide->style.wanderlust = ONE_OF(guide, 0, 0, 0, 50, 100);
+  guide->style.imitation = ONE_OF(guide, 0, 100);
+  guide->style.diligence = ONE_OF(guide, 0, 0, 0, 60, 100);
   guide->style.spread = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.joining = ONE_OF(guide, 0, 0, 0, 0, 30, 100);
   guide->style.most_rounds = ONE_OF(guide, 1, 2, 2, 3, 5, 10, 40);
 }
 
+void guide_set_model(struct guide *guide, const struct path *path, uint32_t end) {
+  memset(guide->model, 0, sizeof guide->model);
+  for (uint32_t c = 0; c < end; c++) {
+    const struct choice *choice = choice_at(path, c);
+    if (choice->kind == CHOICE_CALLEE)
+      guide->model[choice->statement % COUNTED_BRANCHES] =
+          (struct habit){choice->statement, choice->way, 1};
+  }
+}
+
+void guide_draw_habit(struct guide *guide, const struct choice *choice, uint32_t way) {
+  if (choice->kind <= CHOICE_CALLEE)
+    guide->habit = (struct habit){choice->statement, way, ONE_OF(guide, 0, 0, 0, 0, 3, 20, 255)};
+}
+
 void guide_begin(struct guide *guide) {
   guide->matched = 0;
   guide->passes_left = guide->passes;
-  guide->detour_turns = 0;
+  guide->detour_turns = guide->habit_turns = 0;
   guide->counts = (struct sight_counts){0};
   memset(guide->rounds, 0, sizeof guide->rounds);
 }
@@ -113,6 +130,21 @@ static uint32_t way_to_new_sight(struct guide *guide, struct choice choice) {
   return NONE;
 }
 
+static uint32_t way_into_callee(struct guide *guide, uint32_t function,
+                                const struct choice *choice) {
+  const struct habit *model = &guide->model[choice->statement % COUNTED_BRANCHES];
+  if (model->times > 0 && model->statement == choice->statement &&
+      happens(guide, guide->style.imitation))
+    return model->way;
+  struct items ways = guide->program->statements[choice->statement].jumps;
+  if (ways.count != 2 || !happens(guide, guide->style.diligence))
+    return NONE;
+  const struct program_jump *jumps = &guide->program->jumps[ways.first];
+  uint32_t if_false = steps_to_exit(guide->exits, function, jumps[0].to);
+  uint32_t if_true = steps_to_exit(guide->exits, function, jumps[1].to);
+  return if_false == if_true ? NONE : if_true > if_false;
+}
+
 static uint32_t way_by_style(struct guide *guide, uint32_t function, const struct choice *choice) {
   const struct style *style = &guide->style;
   uint8_t *rounds = &guide->rounds[choice->statement % COUNTED_BRANCHES];
@@ -129,6 +161,9 @@ static uint32_t way_by_style(struct guide *guide, uint32_t function, const struc
     way = way_to_unknown(guide, choice);
   if (choice->kind != CHOICE_OWN && !has_arrived && happens(guide, style->wanderlust))
     way = way_to_new_sight(guide, *choice);
+  if (way == NONE && choice->kind == CHOICE_CALLEE && !has_arrived && !is_noise &&
+      *rounds <= 4 * style->most_rounds)
+    way = way_into_callee(guide, function, choice);
   if (way != NONE)
     return way;
   if (is_noise)
@@ -155,6 +190,9 @@ static uint32_t way_on_detour(struct guide *guide, uint32_t function, const stru
 /* No style goes into a failed assertion. */
 uint32_t guide_way(struct guide *guide, uint32_t function, const struct choice *choice) {
   uint32_t way = way_on_detour(guide, function, choice);
+  if (way == NONE && choice->kind != CHOICE_INSIDE && choice->statement == guide->habit.statement &&
+      guide->habit_turns++ < guide->habit.times)
+    way = guide->habit.way;
   way = way == NONE ? way_by_style(guide, function, choice) : way;
   if (choice->kind == CHOICE_INSIDE)
     return way;

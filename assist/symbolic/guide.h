@@ -27,9 +27,17 @@ struct style {
   uint8_t late_haste;   /* the same after it, and out of the function */
   uint8_t curiosity;    /* of taking an edge that no test has, after the aim */
   uint8_t wanderlust;   /* of going for a new sight, before it */
+  uint8_t imitation;    /* of going in a callee as the model path did, before it */
+  uint8_t diligence;    /* of taking the longer way, since the shorter is often an error exit */
   uint8_t spread;       /* of moving an index to an element that is not used yet */
   uint8_t joining;      /* of letting two pointers that are compared be equal */
   uint32_t most_rounds; /* of a loop, before it is left */
+};
+
+/* A choice that was changed, and is to go the same way when it comes again: a reader that was given
+   one more byte mostly needs many. */
+struct habit {
+  uint32_t statement, way, times;
 };
 
 struct guide {
@@ -45,14 +53,18 @@ struct guide {
   struct detours *detours;
   struct detour detour; /* to take before the aim */
   uint32_t passes;      /* through it */
+  struct habit habit;
   uint32_t salt;
+  struct habit model[COUNTED_BRANCHES]; /* by statement: the way that a path last went */
 
-  uint32_t passes_left, detour_turns;
+  uint32_t passes_left, detour_turns, habit_turns;
   uint32_t matched;
   uint8_t rounds[COUNTED_BRANCHES];
   struct sight_counts counts;
 };
 
+void guide_set_model(struct guide *guide, const struct path *path, uint32_t end);
+void guide_draw_habit(struct guide *guide, const struct choice *choice, uint32_t way);
 void guide_draw_style(struct guide *guide);
 
 /* The machine calls these. */

@@ -5,6 +5,8 @@
 #include "assist/symbolic/propagation.h"
 
 enum { SOLVER_EFFORT = 150000, MOST_VARIABLES = 6, MOST_CONSTANTS = 8, RANDOM_GUESSES = 40 };
+/* A larger query is hardly ever solved, and takes seconds whatever its effort. */
+enum { MOST_GATES = 25000 };
 
 struct inverter inverter_new(struct inputs_table *inputs, uint32_t seed) {
   return (struct inverter){
@@ -176,7 +178,8 @@ static bool solve(struct inverter *inverter, const GPtrArray *query) {
   uint64_t hash = 0;
   for (guint q = 0; q < query->len; q++)
     hash = mix(hash, (uintptr_t)query->pdata[q]);
-  if (g_hash_table_contains(inverter->hopeless, GSIZE_TO_POINTER(hash)))
+  if (g_hash_table_contains(inverter->hopeless, GSIZE_TO_POINTER(hash)) ||
+      solver_size(inverter->inputs->solver, query) > MOST_GATES)
     return false;
   if (solver_check(inverter->inputs->solver, query, SOLVER_EFFORT, NULL) == SOLUTION_POSSIBLE)
     return true;

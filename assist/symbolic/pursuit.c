@@ -199,6 +199,7 @@ static uint32_t begin_detour(struct pursuit *pursuit, const struct approach *app
       !invert(inverter, path, 0, other, false))
     return NONE;
   pursuit->guide.detour = detour;
+  guide_draw_habit(&pursuit->guide, choice_at(path, detour.choice), detour.way);
   return detour.choice + 1;
 }
 
@@ -210,6 +211,7 @@ static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
   formula wanted = wanted_at_pivot(pursuit, aim, approach);
   path_restore(inverter->inputs, path);
   pursuit->guide.detour.via = NONE;
+  pursuit->guide.habit.times = 0;
   guint tries = wanted ? count_change(pursuit, wanted) : 0;
   if (wanted && tries == 0 &&
       invert(inverter, path, approach->pivot, wanted, pursuit->tries > FIRST_TRIES))
@@ -227,8 +229,9 @@ static uint32_t change_inputs(struct pursuit *pursuit, const struct aim *aim,
     return 0;
   const struct choice *choice = choice_at(path, picked);
   uint32_t ways = way_count(pursuit->guide.program, choice);
-  formula other =
-      truth_of_way(inverter->inputs, choice, (choice->way + 1 + below(pursuit, ways - 1)) % ways);
+  uint32_t way = (choice->way + 1 + below(pursuit, ways - 1)) % ways;
+  formula other = truth_of_way(inverter->inputs, choice, way);
+  guide_draw_habit(&pursuit->guide, choice, way);
   count_change(pursuit, key_of(choice));
   if (invert(inverter, path, picked, other, below(pursuit, 32) == 0))
     return picked + 1;
@@ -272,6 +275,7 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **
   g_hash_table_remove_all(pursuit->guide.sights);
   pursuit->guide.aim = aim;
   has_new_sight(pursuit, &best);
+  guide_set_model(&pursuit->guide, best.path, best.pivot);
   uint32_t refunds = (pursuit->tries - FIRST_TRIES) * 2;
   for (uint32_t left = pursuit->tries; left > 0 && !has_arrived && !searcher_is_over(searcher, end);
        left--) {
@@ -299,6 +303,8 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **
                     (next.distance == best.distance && below(pursuit, gaps > 0 ? 16 : 4) == 0);
     path_unref(is_taken ? best.path : next.path);
     best = is_taken ? next : best;
+    if (is_taken)
+      guide_set_model(&pursuit->guide, best.path, best.pivot);
   }
   path_unref(*closest);
   *closest = best.path;

@@ -64,12 +64,12 @@ static void search_directed(struct searcher *searcher, struct turns *turns) {
   turns_take(turns, LEVEL_AFTER_2, EARLY_TURNS, after_share(searcher, 0.03));
   pursue_while_it_pays(searcher, pursuit);
   progress_prove(searcher->progress);
-  follow_suggestions(searcher, turns, after_share(searcher, 0.1));
+  follow_suggestions(searcher, turns, after_share(searcher, 0.04));
   lengthen_sequences(searcher, turns,
                      after_share(searcher, searcher->has_own_static_state ? 0.4 : 0.1));
   pursue(pursuit, after_share(searcher, 0.3));
   turns_take(turns, LEVEL_ANY, UINT32_MAX, after_share(searcher, 0.15));
-  pursue(pursuit, after_share(searcher, 0.55));
+  pursue(pursuit, after_share(searcher, 0.7));
   pursue_while_it_pays(searcher, pursuit);
   pursuit_free(pursuit);
 }

@@ -226,12 +226,17 @@ static uint64_t count_gates(struct formulas *pool, formula f) {
   return gates;
 }
 
-enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
-                           GPtrArray *core) {
+uint64_t solver_size(struct solver *solver, const GPtrArray *formulas) {
   uint64_t gates = 0;
   solver->pool->visit++;
   for (guint f = 0; f < formulas->len; f++)
     gates += count_gates(solver->pool, formulas->pdata[f]);
+  return gates;
+}
+
+enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
+                           GPtrArray *core) {
+  uint64_t gates = solver_size(solver, formulas);
   uint64_t rate = WORK_OF_RESOURCE + gates / GATES_PER_WORK;
   if (gates > effort)
     return SOLUTION_UNKNOWN;

@@ -18,4 +18,7 @@ void solver_free(struct solver *solver);
 enum solution solver_check(struct solver *solver, const GPtrArray *formulas, unsigned effort,
                            GPtrArray *core);
 
+/* Returns about how many gates the solver would make of the formulas. */
+uint64_t solver_size(struct solver *solver, const GPtrArray *formulas);
+
 #endif
