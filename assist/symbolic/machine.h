@@ -151,6 +151,7 @@ struct spot spot_at(struct machine *m, formula address, uint64_t size);
 formula load(struct machine *m, struct spot spot, uint32_t type, bool is_bit_field);
 formula load_byte(struct machine *m, struct spot spot);
 void store(struct machine *m, struct spot spot, formula bits);
+bool is_cleared(struct machine *m, struct spot spot, uint32_t width);
 void forget_object(struct object *object);
 void forget_bytes(struct machine *m, struct spot spot, uint64_t size);
 void copy_bytes(struct machine *m, struct spot to, struct spot from, uint64_t size);

@@ -181,12 +181,12 @@ static formula fails(const struct invocation *call) {
 
 static formula run_allocate(const struct invocation *call) {
   struct machine *m = call->m;
-  bool is_cleared = call->name[0] == 'c';
+  bool clears = call->name[0] == 'c';
   formula size = call->arguments[0];
-  if (is_cleared)
+  if (clears)
     size = f_binary(m->pool, F_MULTIPLY, size,
                     f_resize(m->pool, call->arguments[1], size->width, false));
-  formula address = allocated(m, is_cleared ? OBJECT_STATIC : OBJECT_LOCAL, size);
+  formula address = allocated(m, clears ? OBJECT_STATIC : OBJECT_LOCAL, size);
   return f_select(m->pool, fails(call), null_pointer(m), address);
 }
 

@@ -115,6 +115,10 @@ static uint32_t known_bits(struct machine *m, struct spot spot, uint32_t width) 
   return count;
 }
 
+bool is_cleared(struct machine *m, struct spot spot, uint32_t width) {
+  return known_bits(m, spot, width) == width && f_is(get(m, spot, width), 0);
+}
+
 /* Evaluates an address in an initialiser. */
 static formula constant_address(struct machine *m, uint32_t expression) {
   const struct program_expression *e = &m->program->expressions[expression];

@@ -22,6 +22,24 @@ struct input_place next_result(struct machine *m, const struct object *callee) {
                               .occurrence = count, .type = m->program->types[callee->type].target};
 }
 
+/* Makes an input of each scalar in the first `size` bytes, or only of those that were cleared. */
+static void write_scalars(struct machine *m, struct spot start, uint32_t type, uint64_t size,
+                          struct input_place output, bool only_cleared) {
+  const struct program_type *types = m->program->types;
+  for (uint64_t bit = 0; bit < size * 8; bit++) {
+    struct input_place place = output;
+    place.bit = bit;
+    if (!find_scalar(m->program, type, &place) || place.bit != bit ||
+        !is_modelled(&types[place.type]))
+      continue;
+    struct spot spot = {start.object, start.bit + bit};
+    uint32_t width = place_width(m->program, &place);
+    if (!only_cleared || is_cleared(m, spot, width))
+      store(m, spot, take_input(m, place));
+    bit += width - 1;
+  }
+}
+
 /* A small local is written whole. Of a larger one, the stub writes what the code reads unset. */
 static void write_local(struct machine *m, formula address, uint32_t type,
                         struct input_place output) {
@@ -30,16 +48,20 @@ static void write_local(struct machine *m, formula address, uint32_t type,
   struct spot start = spot_at(m, without_null(m, address), size);
   if (!start.object)
     return;
-  for (uint64_t bit = 0; bit < size * 8; bit++) {
-    struct input_place place = output;
-    place.bit = bit;
-    if (find_scalar(m->program, type, &place) && place.bit == bit &&
-        is_modelled(&types[place.type]))
-      store(m, (struct spot){start.object, start.bit + bit}, take_input(m, place));
-  }
+  write_scalars(m, start, type, size, output, false);
   output.bit = start.bit;
   start.object->output = output;
   start.object->output_end = UINT64_MAX;
+}
+
+/* Any other object holds inputs already, except where the code cleared it for the stub to fill. */
+static void write_cleared(struct machine *m, formula address, uint32_t type,
+                          struct input_place output) {
+  uint64_t size = m->program->types[type].size;
+  struct spot start =
+      size == SIZE_UNKNOWN ? (struct spot){} : spot_at(m, without_null(m, address), 0);
+  if (start.object)
+    write_scalars(m, start, type, MIN(size, LARGEST_OUTPUT), output, true);
 }
 
 /* As `read` does, whatever the buffer held. */
@@ -80,6 +102,8 @@ static void write_output(struct machine *m, const struct program_type *pointer,
     write_buffer(m, argument->value, length, output);
   else if (object->kind == OBJECT_LOCAL)
     write_local(m, argument->value, pointer->target, output);
+  else
+    write_cleared(m, argument->value, pointer->target, output);
 }
 
 formula call_external(struct machine *m, const struct object *callee,

@@ -74,3 +74,10 @@ covcc -c frame.c
 assert_status 0 structcov generate -o suite --criterion=mcdc --budget=2
 assert_contains "$STDOUT" 'In all: 4 open, 4 covered'
 assert_lacks "$STDOUT" 'not supported'
+
+enter readers
+covcc -c "$ROOT/testsuite/data/generate/readers.c"
+assert_status 0 structcov generate -o suite --criterion=mcdc --budget=4 \
+  --function={decodes,has_tables,is_calibrated,is_verbose,reopens,reads_word}
+assert_contains "$STDOUT" 'In all: 15 open, 15 covered'
+assert_status 0 make -C suite check
