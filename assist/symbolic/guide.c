@@ -41,6 +41,7 @@ void guide_draw_style(struct guide *guide) {
   guide->style.diligence = ONE_OF(guide, 0, 0, 0, 60, 100);
   guide->style.spread = ONE_OF(guide, 0, 70, 100, 100);
   guide->style.joining = ONE_OF(guide, 0, 0, 0, 0, 30, 100);
+  guide->style.agrees = ONE_OF(guide, 0, 1, 1);
   guide->style.most_rounds = ONE_OF(guide, 1, 2, 2, 3, 5, 10, 40);
 }
 

@@ -31,6 +31,7 @@ struct style {
   uint8_t diligence;    /* of taking the longer way, since the shorter is often an error exit */
   uint8_t spread;       /* of moving an index to an element that is not used yet */
   uint8_t joining;      /* of letting two pointers that are compared be equal */
+  bool agrees;          /* makes half of the strings that are compared equal */
   uint32_t most_rounds; /* of a loop, before it is left */
 };
 

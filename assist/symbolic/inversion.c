@@ -7,12 +7,14 @@
 enum { SOLVER_EFFORT = 150000, MOST_VARIABLES = 6, MOST_CONSTANTS = 8, RANDOM_GUESSES = 40 };
 /* A larger query is hardly ever solved, and takes seconds whatever its effort. */
 enum { MOST_GATES = 25000 };
+/* Queries that find nothing may take only a part of the search. */
+enum { SHARE_IN_VAIN = 6, FREE_WORK = 4000000 };
 
 struct inverter inverter_new(struct inputs_table *inputs, uint32_t seed) {
   return (struct inverter){
       inputs, g_rand_new_with_seed(seed),
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-      g_hash_table_new(NULL, NULL)};
+      g_hash_table_new(NULL, NULL), 0};
 }
 
 void inverter_clear(struct inverter *inverter) {
@@ -181,8 +183,12 @@ static bool solve(struct inverter *inverter, const GPtrArray *query) {
   if (g_hash_table_contains(inverter->hopeless, GSIZE_TO_POINTER(hash)) ||
       solver_size(inverter->inputs->solver, query) > MOST_GATES)
     return false;
+  uint64_t before = inverter->inputs->pool->work;
+  if (inverter->work_in_vain > before / SHARE_IN_VAIN + FREE_WORK)
+    return false;
   if (solver_check(inverter->inputs->solver, query, SOLVER_EFFORT, NULL) == SOLUTION_POSSIBLE)
     return true;
+  inverter->work_in_vain += inverter->inputs->pool->work - before;
   g_hash_table_add(inverter->hopeless, GSIZE_TO_POINTER(hash));
   return false;
 }

@@ -7,8 +7,9 @@
 struct inverter {
   struct inputs_table *inputs;
   GRand *random;
-  GHashTable *leaves;   /* formula -> GPtrArray of its variables and constants */
-  GHashTable *hopeless; /* the set of the hashes of the queries that the solver failed at */
+  GHashTable *leaves;    /* formula -> GPtrArray of its variables and constants */
+  GHashTable *hopeless;  /* the set of the hashes of the queries that the solver failed at */
+  uint64_t work_in_vain; /* on those */
 };
 
 struct inverter inverter_new(struct inputs_table *inputs, uint32_t seed);

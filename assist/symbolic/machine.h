@@ -99,8 +99,9 @@ struct frame {
   uint32_t function;
   struct items symbols; /* among which its locals lie */
   struct local *locals;
-  bool is_own;        /* of the function under test */
-  bool takes_address; /* so an index may be one past the end */
+  bool is_own;          /* of the function under test */
+  bool takes_address;   /* so an index may be one past the end */
+  struct cause control; /* of its last branch, if no input could change that */
   formula result;
   struct spot result_spot;   /* where a struct result goes */
   formula further_arguments; /* their address, in a function with a variable number */
@@ -109,12 +110,13 @@ struct frame {
 /* machine_choices.c: each of these records a choice, and returns which way the run goes. */
 bool need(struct machine *m, formula truth);
 bool decide(struct machine *m, formula truth);
+bool decide_alike(struct machine *m, formula are_equal); /* for each byte of a comparison */
 uint64_t fix_value(struct machine *m, formula value);
 uint32_t choose_way(struct frame *frame, formula subject, float gap);
 
 /* Of the causes that a statement reads or is, these keep one at random. */
 void read_cause(struct machine *m, struct cause cause);
-void pass_assignment(struct machine *m, uint32_t statement);
+void pass_assignment(struct frame *frame);
 
 bool is_fixed_value(struct machine *m, formula value);
 

@@ -132,14 +132,25 @@ static bool is_one_in(const struct machine *m, uint64_t odds, uint32_t statement
   return (mix(mix(m->guide->salt, m->path->steps), statement) >> 16) % odds == 0;
 }
 
+bool decide_alike(struct machine *m, formula are_equal) {
+  if (is_guided(m) && is_one_in(m, 2, 0) && m->guide->style.agrees &&
+      !f_evaluate(m->pool, are_equal))
+    steer(m, are_equal);
+  return decide(m, are_equal);
+}
+
 void read_cause(struct machine *m, struct cause cause) {
   if (cause.statement && (!m->cause.statement || is_one_in(m, 2, cause.statement)))
     m->cause = cause;
 }
 
-void pass_assignment(struct machine *m, uint32_t statement) {
+void pass_assignment(struct frame *frame) {
+  struct machine *m = frame->m;
+  uint32_t statement = m->statement;
   if (!m->guide)
     return;
+  if (!m->cause.statement && has_rivals(m->guide->detours, statement) && !is_one_in(m, 4, 1))
+    m->cause = frame->control;
   if (has_rivals(m->guide->detours, statement) && (!m->cause.statement || is_one_in(m, 3, 0)))
     m->cause = (struct cause){statement + 1, m->site};
   if (statement == m->guide->detour.via && m->guide->passes_left > 0 && is_guided(m))

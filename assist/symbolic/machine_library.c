@@ -66,7 +66,7 @@ static formula run_compare(const struct invocation *call) {
   for (uint64_t i = 0; is_within(call, i); i++) {
     formula a = f_resize(m->pool, byte_in(call, 0, i), 32, false);
     formula b = f_resize(m->pool, byte_in(call, 1, i), 32, false);
-    if (!decide(m, f_binary(m->pool, F_EQUAL, a, b)))
+    if (!decide_alike(m, f_binary(m->pool, F_EQUAL, a, b)))
       return f_binary(m->pool, F_SUBTRACT, a, b);
     if (call->name[0] == 's' && !decide(m, f_nonzero(m->pool, a)))
       break;
@@ -155,6 +155,37 @@ static formula run_span(const struct invocation *call) {
       break;
   }
   return f_constant(m->pool, m->pointer_width, length);
+}
+
+static bool skips(const struct invocation *call, uint64_t *at, char wanted) {
+  bool is_there =
+      decide(call->m, f_with(call->m->pool, F_EQUAL, byte_in(call, 0, *at), (uint8_t)wanted));
+  *at += is_there;
+  return is_there;
+}
+
+/* atoi, strtol and their kin. It keeps to digits that mean the same in any base from 10. */
+static formula run_read_number(const struct invocation *call) {
+  enum { MOST_DIGITS = 15, DECIMAL = 10 };
+  struct machine *m = call->m;
+  uint64_t base = call->arguments[2] ? fix_value(m, call->arguments[2]) : 0, at = 0, count = 0;
+  base = base ? base : DECIMAL;
+  while (!m->has_failed && skips(call, &at, ' '))
+    continue;
+  bool is_negative = skips(call, &at, '-');
+  formula value = f_constant(m->pool, 64, 0);
+  for (; !m->has_failed; count++) {
+    formula digit = f_with(m->pool, F_SUBTRACT, byte_in(call, 0, at + count), '0');
+    formula is_digit = f_with(m->pool, F_LESS, digit, MIN(base, DECIMAL));
+    if (count == MOST_DIGITS ? need(m, f_not(m->pool, is_digit)) : !decide_alike(m, is_digit))
+      break;
+    value = f_binary(m->pool, F_ADD, f_with(m->pool, F_MULTIPLY, value, base),
+                     f_resize(m->pool, digit, 64, false));
+  }
+  if (call->arguments[1] && decide(m, f_nonzero(m->pool, call->arguments[1])))
+    store(m, bytes_in(call, 1, 0, m->pointer_width / 8),
+          f_with(m->pool, F_OFFSET, without_null(m, call->arguments[0]), count ? at + count : 0));
+  return is_negative ? f_binary(m->pool, F_SUBTRACT, f_constant(m->pool, 64, 0), value) : value;
 }
 
 /* The size stays free to change, as the code is likely to branch on it. */
@@ -247,11 +278,12 @@ static formula run_mathematics(const struct invocation *call) {
   static const struct {
     const char *name;
     double (*of_one)(double), (*of_two)(double, double);
-  } functions[] = {{"sqrt", sqrt, NULL},   {"floor", floor, NULL},      {"ceil", ceil, NULL},
-                   {"round", round, NULL}, {"trunc", trunc, NULL},      {"sin", sin, NULL},
+  } functions[] = {{"floor", floor, NULL}, {"ceil", ceil, NULL},        {"round", round, NULL},
+                   {"trunc", trunc, NULL}, {"sqrt", sqrt, NULL},        {"sin", sin, NULL},
                    {"cos", cos, NULL},     {"acos", acos, NULL},        {"exp", exp, NULL},
                    {"log", log, NULL},     {"pow", NULL, pow},          {"fmod", NULL, fmod},
                    {"atan2", NULL, atan2}, {"copysign", NULL, copysign}};
+  enum { ROUNDINGS = 4 }; /* these follow their argument, to within 1 */
   struct formulas *pool = call->m->pool;
   formula x = call->arguments[0], y = call->arguments[1] ? call->arguments[1] : x;
   for (size_t f = 0; x && x->width >= 32 && f < G_N_ELEMENTS(functions); f++) {
@@ -262,6 +294,11 @@ static formula run_mathematics(const struct invocation *call) {
     double value = functions[f].of_one
                        ? functions[f].of_one(first)
                        : functions[f].of_two(first, float_value(f_evaluate(pool, y), y->width));
+    if (f < ROUNDINGS && fabs(first) < 0x1p31)
+      return f_convert(pool, F_FLOAT_OF_SIGNED,
+                       f_with(pool, F_ADD, f_convert(pool, F_FLOAT_TO_SIGNED, x, 64),
+                              (uint64_t)(int64_t)(value - trunc(first))),
+                       x->width);
     return f_constant(pool, x->width, float_bits(value, x->width));
   }
   note_unsupported(call->m, call->name);
@@ -290,6 +327,12 @@ static formula run_library(const struct invocation *call, uint32_t count) {
                    {"toupper", 1, run_change_case},
                    {"__ctype_b_loc", 0, run_classes},
                    {"strcpy", 2, run_copy_string},
+                   {"atoi", 1, run_read_number},
+                   {"atol", 1, run_read_number},
+                   {"strtol", 3, run_read_number},
+                   {"strtoul", 3, run_read_number},
+                   {"strtoll", 3, run_read_number},
+                   {"strtoull", 3, run_read_number},
                    {"malloc", 1, run_allocate},
                    {"calloc", 2, run_allocate},
                    {"strspn", 2, run_span},

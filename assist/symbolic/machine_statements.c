@@ -81,7 +81,7 @@ static void run_assignment(struct frame *frame, const struct program_statement *
   if (outcome.value && s->operation == OPERATOR_SHIFT_LEFT && type->is_signed &&
       !m->program->target->overflow_wraps)
     need_unsigned_shift(m, outcome.value, operands);
-  pass_assignment(m, m->statement);
+  pass_assignment(frame);
   assign(frame, s->result, outcome.value);
 }
 
@@ -102,6 +102,7 @@ static uint32_t run_branch(struct frame *frame, const struct program_statement *
     subject = subject ? compare(m->pool, s->operation, operands[0], operands[1])
                       : f_truth(m->pool, false);
   m->path->cause = m->cause;
+  frame->control = subject->kind == F_CONSTANT ? m->cause : (struct cause){};
   float gap = frame->is_own ? gap_between(m, operands) : 0;
   return m->program->jumps[s->jumps.first + choose_way(frame, subject, gap)].to;
 }
@@ -181,7 +182,7 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
   if (function == NONE) {
     formula result = call_external(m, callee, arguments, count);
     m->cause = (struct cause){};
-    pass_assignment(m, m->statement);
+    pass_assignment(frame);
     if (s->result != NONE)
       assign(frame, s->result, result);
     return;
@@ -203,7 +204,7 @@ static void run_call(struct frame *frame, const struct program_statement *s) {
   if (s->result != NONE && !is_scalar_result)
     inner.result_spot = spot_of(frame, s->result);
   run_body(&inner);
-  pass_assignment(m, m->statement);
+  pass_assignment(frame);
   if (is_scalar_result)
     assign(frame, s->result, inner.result);
 }

@@ -2,6 +2,8 @@
    evaluating the formulas decides. Guesses lie near a bound or near zero, so loops stay short. */
 #include "assist/symbolic/propagation.h"
 
+#include <math.h>
+
 enum { ATTEMPTS = 6, STEPS = 4, MOST_PUSHES = 120, DEEPEST_MASK = 6 };
 
 struct propagation {
@@ -75,6 +77,35 @@ static uint64_t factor_of(struct propagation *p, uint64_t product, uint64_t othe
   return (uint64_t)(x / y) + (x % y != 0 && below(p, 2));
 }
 
+static bool side_of_float_operation(formula f, int side, uint64_t other_bits, uint64_t *value) {
+  double wanted = float_value(*value, f->width), other = float_value(other_bits, f->width), x;
+  if (f->kind == F_FLOAT_ADD)
+    x = wanted - other;
+  else if (f->kind == F_FLOAT_SUBTRACT)
+    x = side ? other - wanted : other + wanted;
+  else if (f->kind == F_FLOAT_MULTIPLY)
+    x = other != 0 ? wanted / other : 1;
+  else
+    x = side ? other / wanted : other * wanted;
+  *value = float_bits(x, f->width);
+  return isfinite(x);
+}
+
+/* An integer is rounded away from the value that it gives now, so that a bound is passed. */
+static bool push_conversion(struct propagation *p, formula f, uint64_t wanted) {
+  formula from = f->operands[0];
+  if (f->kind == F_FLOAT_TO_SIGNED || f->kind == F_FLOAT_TO_UNSIGNED) {
+    double whole =
+        f->kind == F_FLOAT_TO_SIGNED ? (double)signed_value(wanted, f->width) : (double)wanted;
+    return push(p, from, float_bits(whole + copysign(0.25, whole), from->width));
+  }
+  double x = float_value(wanted, f->width);
+  if (f->kind == F_FLOAT_NARROW)
+    return push(p, from, float_bits(x, from->width));
+  x = x > float_value(f_evaluate(p->pool, f), f->width) ? ceil(x) : floor(x);
+  return fabs(x) < 0x1p63 && push(p, from, (uint64_t)(int64_t)x);
+}
+
 /* Returns false if this side has no inverse here. */
 static bool side_of_operation(struct propagation *p, formula f, int side, uint64_t *value) {
   uint64_t wanted = *value, old = f_evaluate(p->pool, f->operands[side]);
@@ -92,7 +123,7 @@ static bool side_of_operation(struct propagation *p, formula f, int side, uint64
   else if (f->kind == F_PRODUCT_OVERFLOWS)
     *value = wanted ? mask_of(f->operands[0]->width - 1) : 1 + step_size(p);
   else if (f->kind >= F_FLOAT_ADD)
-    return false;
+    return side_of_float_operation(f, side, other, value);
   else if (side == 1) /* a divisor or a shift's count */
     *value = f->kind < F_AND ? 1 + step_size(p) : below(p, (int)f->width);
   else if (f->kind == F_DIVIDE || f->kind == F_DIVIDE_SIGNED)
@@ -132,6 +163,17 @@ static bool push_choice(struct propagation *p, formula f, uint64_t wanted) {
   return push(p, other, wanted) || has_changed;
 }
 
+/* `rest * base + digit`, as in a number that is read from text. */
+static bool push_digit(struct propagation *p, formula product, formula digit, uint64_t wanted) {
+  int rest = product->operands[1]->depth > product->operands[0]->depth;
+  uint64_t base = f_evaluate(p->pool, product->operands[!rest]);
+  if (base < 2)
+    return false;
+  p->pushes_left += 4;
+  bool has_changed = push(p, digit, wanted % base);
+  return push(p, product->operands[rest], wanted / base) || has_changed;
+}
+
 /* Returns whether it changed a variable. */
 static bool push(struct propagation *p, formula f, uint64_t wanted) {
   wanted &= mask_of(f->width);
@@ -151,8 +193,8 @@ static bool push(struct propagation *p, formula f, uint64_t wanted) {
     return push(p, first,
                 keeps_rest ? (f_evaluate(p->pool, first) & ~mask_of(f->width)) | wanted : wanted);
   }
-  if (f->kind > F_SELECT)
-    return false;
+  if (f->kind >= F_FLOAT_NARROW)
+    return push_conversion(p, f, wanted);
   if (f->kind == F_AND || f->kind == F_OR)
     return push_bits(p, f, wanted);
   if (f->kind == F_ADD && (possible_bits(first, 0) & possible_bits(f->operands[1], 0)) == 0 &&
@@ -160,6 +202,10 @@ static bool push(struct propagation *p, formula f, uint64_t wanted) {
     bool has_changed = push(p, first, wanted & possible_bits(first, 0));
     return push(p, f->operands[1], wanted & possible_bits(f->operands[1], 0)) || has_changed;
   }
+  for (int o = 0; f->kind == F_ADD && p->attempt % 2 == 1 && o < 2; o++)
+    if (f->operands[o]->kind == F_MULTIPLY && f->operands[!o]->kind != F_CONSTANT &&
+        push_digit(p, f->operands[o], f->operands[!o], wanted))
+      return true;
   int side = (int)below(p, 2);
   for (int turn = 0; turn < 2; turn++, side = !side) {
     uint64_t value = wanted;

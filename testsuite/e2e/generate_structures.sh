@@ -78,6 +78,6 @@ assert_lacks "$STDOUT" 'not supported'
 enter readers
 covcc -c "$ROOT/testsuite/data/generate/readers.c"
 assert_status 0 structcov generate -o suite --criterion=mcdc --budget=4 \
-  --function={decodes,has_tables,is_calibrated,is_verbose,reopens,reads_word}
-assert_contains "$STDOUT" 'In all: 15 open, 15 covered'
+  --function={decodes,has_tables,is_calibrated,is_verbose,reopens,reads_word,is_setting,is_in_cell}
+assert_contains "$STDOUT" 'In all: 22 open, 22 covered'
 assert_status 0 make -C suite check

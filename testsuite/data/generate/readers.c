@@ -53,3 +53,14 @@ int reopens(struct port *port) {
 }
 
 int reads_word(const char *bytes, unsigned char at) { return at > 4 && *(const int *)(bytes + at) * 3LL == 370370367; }
+
+#include <math.h>
+#include <stdlib.h>
+int is_setting(const char *line) {
+  char *rest;
+  return strncmp(line, "speed=", 6) == 0 && strtol(line + 6, &rest, 10) * 3 == 370368 && strcmp(rest, " km/h") == 0;
+}
+
+int is_in_cell(short x, float scale, float shift) {
+  return scale > 1.5f && scale < 1.6f && shift < -40000 && (int)floorf(x * scale + shift) * 3 == 1233;
+}
