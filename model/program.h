@@ -37,6 +37,7 @@ struct program_type {
   struct items members; /* members: fields, parameters or enumerators */
   bool is_signed, is_bool, is_const, is_volatile, is_variadic;
   uint16_t alignment; /* in bytes */
+  bool is_local;      /* its name and enumerators are known only inside a function */
   bool is_reversed;   /* its scalars are stored in the other byte order */
 };
 
@@ -61,12 +62,16 @@ struct program_symbol {
   text_id name, link_name;
   uint32_t type;
   struct place at;
-  uint32_t function; /* a function's own code, or the code that a local belongs to; else NONE */
-  uint32_t initial;  /* the expression that initialises static storage, or NONE */
-  bool is_defined;   /* in this unit */
-  bool is_public;    /* other units can name it */
-  bool is_weak;      /* another unit may replace it */
-  bool is_address_taken, is_system;
+  uint32_t function;     /* a function's own code, or the code that a local belongs to; else NONE */
+  uint32_t initial;      /* the expression that initialises static storage, or NONE */
+  bool is_defined;       /* in this unit */
+  bool is_public;        /* other units can name it */
+  bool is_weak;          /* another unit may replace it */
+  bool is_address_taken; /* or it lies where other code can find it, as in a named section */
+  bool is_system, is_thread_local;
+  bool is_register;    /* a global that has no address */
+  bool is_inline_only; /* a function whose code another unit emits */
+  bool is_gnu_inline;  /* no declaration makes the unit emit its code */
   bool is_built_in, never_returns, returns_twice;
   bool is_pure; /* a function that writes no memory */
 };
@@ -195,6 +200,7 @@ struct program_target {
   X(struct program_jump, jumps)                                                                    \
   X(struct program_statement, statements)                                                          \
   X(struct program_function, functions)                                                            \
+  X(text_id, macros) /* the names that a macro hides at the end of the unit */ \
   X(struct program_alias, aliases)
 /* clang-format on */
 

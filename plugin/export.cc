@@ -285,7 +285,7 @@ void finish_export(const char *path) {
     trees = new tree_exporter;
   std::vector<model::program_alias> aliases = list_aliases();
   add_unmeasured_functions();
-  std::vector<model::text_id> sources;
+  std::vector<model::text_id> sources, macros = trees->hidden_names();
   for (const char *source : source_paths())
     sources.push_back(trees->text_of(source));
   std::vector<model::program_target> target = {

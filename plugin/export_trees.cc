@@ -24,6 +24,33 @@ std::string spelling_of(tree type) {
   return std::string(tag) + IDENTIFIER_POINTER(name);
 }
 
+bool is_local(tree type) {
+  tree name = TYPE_NAME(type), context = TYPE_CONTEXT(TYPE_MAIN_VARIANT(type));
+  if (name && TREE_CODE(name) == TYPE_DECL)
+    context = DECL_CONTEXT(name);
+  return context && TREE_CODE(context) != TRANSLATION_UNIT_DECL;
+}
+
+/* A narrow bit-field's type has lost the qualifier. */
+tree type_of_access(tree operand) {
+  tree type = TREE_TYPE(operand);
+  return REFERENCE_CLASS_P(operand) && TREE_THIS_VOLATILE(operand) && INTEGRAL_TYPE_P(type)
+             ? build_qualified_type(type, TYPE_QUALS(type) | TYPE_QUAL_VOLATILE)
+             : type;
+}
+
+bool has_asm_label(tree declaration) {
+  return VAR_P(declaration) && is_global_var(declaration) &&
+         DECL_ASSEMBLER_NAME_SET_P(declaration) &&
+         *IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration)) == '*';
+}
+
+bool is_exposed(tree declaration) {
+  return VAR_P(declaration) && is_global_var(declaration) &&
+         (DECL_SECTION_NAME(declaration) || DECL_PRESERVE_P(declaration) ||
+          has_asm_label(declaration));
+}
+
 model::type_kind kind_of(tree type) {
   switch (TREE_CODE(type)) {
   case VOID_TYPE:
@@ -77,6 +104,17 @@ model::text_id tree_exporter::text_of(const char *string) {
   if (is_new && *string)
     text.append(string, strlen(string) + 1);
   return entry->second;
+}
+
+std::vector<model::text_id> tree_exporter::hidden_names() {
+  std::vector<model::text_id> names;
+  for (const auto &[spelling, id] : m_texts) {
+    size_t word = spelling.rfind(' ') + 1; /* after "struct" */
+    const auto *name = reinterpret_cast<const unsigned char *>(spelling.c_str() + word);
+    if (*name && cpp_defined(parse_in, name, int(spelling.size() - word)))
+      names.push_back(id + word);
+  }
+  return names;
 }
 
 /* They are added together and typed afterwards, since typing one may add other members. */
@@ -133,6 +171,7 @@ uint32_t tree_exporter::type_of(tree type) {
   entry.is_volatile = TYPE_VOLATILE(type);
   entry.is_variadic = entry.kind == model::TYPE_KIND_FUNCTION && stdarg_p(type);
   entry.alignment = uint16_t(MIN(TYPE_ALIGN_UNIT(type), 1U << 15));
+  entry.is_local = is_local(type);
   entry.is_reversed = AGGREGATE_TYPE_P(type) && TYPE_REVERSE_STORAGE_ORDER(type);
   entry.target = TREE_TYPE(type) && !INTEGRAL_TYPE_P(type) ? type_of(TREE_TYPE(type)) : none;
   entry.members = members_of(TYPE_MAIN_VARIANT(type));
@@ -152,16 +191,21 @@ uint32_t tree_exporter::symbol_of(tree declaration) {
     symbol.name = text_of(name_of(declaration));
     symbol.at = place_of(DECL_SOURCE_LOCATION(declaration));
     symbol.is_system = DECL_IN_SYSTEM_HEADER(declaration);
-    symbol.is_address_taken = TREE_ADDRESSABLE(declaration);
+    symbol.is_address_taken = TREE_ADDRESSABLE(declaration) || is_exposed(declaration);
+    symbol.is_thread_local = VAR_P(declaration) && DECL_THREAD_LOCAL_P(declaration);
+    symbol.is_register = VAR_P(declaration) && DECL_HARD_REGISTER(declaration);
     symbol.is_public = TREE_PUBLIC(declaration);
     symbol.is_defined = !DECL_EXTERNAL(declaration);
     symbol.is_weak = VAR_OR_FUNCTION_DECL_P(declaration) && DECL_WEAK(declaration);
-    if (symbol.is_public)
+    if (symbol.is_public || has_asm_label(declaration))
       symbol.link_name = text_of(
           targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(declaration))));
   }
   if (symbol.kind == model::SYMBOL_FUNCTION) {
     int flags = flags_from_decl_or_type(declaration);
+    symbol.is_gnu_inline =
+        flag_gnu89_inline || lookup_attribute("gnu_inline", DECL_ATTRIBUTES(declaration));
+    symbol.is_inline_only = DECL_EXTERNAL(declaration) && DECL_INITIAL(declaration);
     symbol.is_built_in = fndecl_built_in_p(declaration);
     symbol.never_returns = flags & ECF_NORETURN;
     symbol.returns_twice = flags & ECF_RETURNS_TWICE;
@@ -290,7 +334,7 @@ uint32_t tree_exporter::expression_of(tree operand) {
   if (const uint32_t *known = m_expressions.get(operand))
     return *known;
   model::program_expression expression = translate(operand);
-  expression.type = type_of(TREE_TYPE(operand));
+  expression.type = type_of(type_of_access(operand));
   m_expressions.put(operand, expressions.size());
   return add(expression);
 }

@@ -17,6 +17,9 @@ public:
   /* Exports the initialisers of static storage, which may bring in more symbols. */
   void add_initialisers();
 
+  /* Returns the exported names that are now macros. */
+  std::vector<model::text_id> hidden_names();
+
   std::string text = std::string(1, '\0');
   std::vector<model::program_type> types;
   std::vector<model::program_member> members;

@@ -116,6 +116,7 @@ tree resolve_marker(location_t at, tree function, vec<tree, va_gc> *arguments) {
     return shield((*arguments)[1]);
   case model::MARK_CLOSING_BRACE:
     structcov.declarations[mark_at(index).body] = keep(current_function_decl);
+    structcov.definitions[current_function_decl] = DECL_SOURCE_LOCATION(current_function_decl);
     break;
   default:
     break;

@@ -9,6 +9,7 @@ struct plugin_state {
   model::unit *unit;
   model::marking marking;
   std::map<const model::body *, tree> declarations; /* known once a body has been parsed */
+  std::map<tree, location_t> definitions;           /* where each of those was defined */
   const char *export_path;      /* if set, the unit is exported and not compiled */
   const char *mirror;           /* if set, a folder that stands for the root in every path */
   uint32_t planned_probe_count; /* without joint probes */

@@ -34,6 +34,8 @@ marked_function gimplify(model::body *body) {
   if (known == structcov.declarations.end() || !DECL_SAVED_TREE(known->second))
     return {body, NULL_TREE, nullptr};
   marked_function function = {body, known->second, model::code_new()};
+  /* The declaration that makes an inline function external also moves it there. */
+  DECL_SOURCE_LOCATION(function.declaration) = structcov.definitions.at(function.declaration);
   body->function.is_static = !TREE_PUBLIC(function.declaration);
   function.code->file_name = lbasename(DECL_SOURCE_FILE(function.declaration));
   if (structcov.unit->groups & model::GROUP_DATA_FLOW)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "assist/generate/c_text.h"
+#include "assist/generate/externals.h"
 #include "assist/generate/support_files.h"
 #include "assist/program/compile.h"
 #include "model/sidecar.h"

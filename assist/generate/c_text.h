@@ -1,4 +1,4 @@
-/* Types, values and stubs of a program, written as C. */
+/* Types and values of a program, written as C. */
 #ifndef ASSIST_GENERATE_C_TEXT_H
 #define ASSIST_GENERATE_C_TEXT_H
 
@@ -26,13 +26,5 @@ void append_constant(GString *text, const struct program *program, uint32_t type
 
 /* Appends the start of a call, with its parenthesis, that no macro or built-in can replace. */
 void append_callee(GString *text, const struct program *program, uint32_t function);
-
-/* These take the number of a stub. */
-void append_stub_name(GString *text, const struct program *program, uint32_t number);
-void append_stub(GString *text, const struct program *program, uint32_t number);
-
-/* Appends a stub for each external function, and a definition of each external variable.
-   Allocation can fail only on the host. */
-void append_externals(GString *text, const struct program *program, bool is_host);
 
 #endif

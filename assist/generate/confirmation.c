@@ -7,6 +7,7 @@
 #include "assist/generate/suite.h"
 #include "assist/generate/test_text.h"
 #include "assist/program/compile.h"
+#include "assist/symbolic/layout.h"
 #include "report/describe.h"
 #include "report/justify/entries.h"
 
@@ -41,11 +42,15 @@ static bool build_suite(const struct bench *bench, const char *folder, const cha
          run_command(link, NULL, error);
 }
 
+static GStrv environment_for(const char *runs) {
+  GStrv environment = g_environ_setenv(g_get_environ(), "STRUCTCOV_DIR", runs, true);
+  environment = g_environ_unsetenv(environment, "STRUCTCOV_ATTEMPT");
+  return g_environ_unsetenv(environment, "STRUCTCOV_TEST");
+}
+
 static char *run_suite(const struct bench *bench, const char *folder, const char *image,
                        GError **error) {
-  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "STRUCTCOV_DIR", folder, true);
-  environment = g_environ_unsetenv(environment, "STRUCTCOV_ATTEMPT");
-  environment = g_environ_unsetenv(environment, "STRUCTCOV_TEST");
+  g_auto(GStrv) environment = environment_for(folder);
   if (!bench->generation->runner) {
     g_autoptr(GPtrArray) command = g_ptr_array_new();
     g_ptr_array_add(command, (char *)image);
@@ -62,32 +67,70 @@ static char *run_suite(const struct bench *bench, const char *folder, const char
   return imported ? g_steal_pointer(&log) : NULL;
 }
 
-/* A test that fails has earned nothing in the runs, so the figures need no second run. */
-static void drop_failed_tests(struct goal *goal, const char *log) {
-  for (unsigned t = goal->tests->len; t-- > 0;) {
-    const struct kept_test *kept = goal->tests->pdata[t];
-    g_autofree char *line = g_strdup_printf("passed: %s/%s\n", goal->bench->name, kept->name);
-    if (!log || !strstr(log, line)) {
+/* Returns how many it dropped. Without a log, that is all. */
+static unsigned drop_failed_tests(const struct bench *bench, const char *log) {
+  unsigned count = 0;
+  for (unsigned g = 0; g < bench->goals->len; g++) {
+    struct goal *goal = bench->goals->pdata[g];
+    for (unsigned t = goal->tests->len; t-- > 0;) {
+      const struct kept_test *kept = goal->tests->pdata[t];
+      g_autofree char *line = g_strdup_printf("passed: %s/%s\n", bench->name, kept->name);
+      if (log && strstr(log, line))
+        continue;
       if (log)
-        goal_note(goal, (struct place){0},
-                  "a test was dropped: it does otherwise without sanitizers");
+        goal_note(
+            goal, (struct place){0},
+            "a test was dropped: it does otherwise without sanitizers, or at other addresses");
       g_ptr_array_remove_index(goal->tests, t);
+      count++;
     }
   }
+  return count;
 }
 
+static bool uses_addresses(const struct program *program) {
+  for (const struct program_statement *s = program->statements;
+       s < program->statements + program->statements_count; s++)
+    if (s->kind == STATEMENT_ASSIGN && s->operation == OPERATOR_CONVERT && s->result != NONE &&
+        type_of(program, s->result)->kind == TYPE_KIND_INTEGER &&
+        type_of(program, operand_of(program, s, 0))->kind == TYPE_KIND_POINTER)
+      return true;
+  return false;
+}
+
+/* `make check` runs at other addresses each time, and must pass each time. These runs earn nothing,
+   so the suite is built again without what failed. */
+static bool drop_unsteady_tests(const struct bench *bench, const char *folder, const char *image,
+                                GError **error) {
+  enum { ROUNDS = 12 };
+  g_autofree char *runs = g_build_filename(bench->folder, "trials", NULL);
+  g_auto(GStrv) environment = environment_for(runs);
+  g_autoptr(GPtrArray) command = g_ptr_array_new();
+  g_ptr_array_add(command, (char *)image);
+  unsigned dropped = 0;
+  for (int round = 0; round < ROUNDS; round++) {
+    g_autofree char *log = run_anywhere(command, environment, error);
+    if (!log)
+      return false;
+    dropped += drop_failed_tests(bench, log);
+  }
+  return dropped == 0 || build_suite(bench, folder, image, error);
+}
+
+/* A test that fails in the last run has earned nothing, so the figures need no other. */
 bool bench_confirm(struct bench *bench, GError **error) {
   if (name_tests(bench) == 0)
     return true;
   g_autofree char *folder =
       g_build_filename(bench->generation->scratch, "confirmed", bench->name, NULL);
   g_autofree char *image = g_build_filename(bench->folder, "suite", NULL);
-  g_autofree char *log =
-      build_suite(bench, folder, image, error) ? run_suite(bench, folder, image, error) : NULL;
+  bool is_built = build_suite(bench, folder, image, error) &&
+                  (bench->generation->runner || !uses_addresses(bench->program) ||
+                   drop_unsteady_tests(bench, folder, image, error));
+  g_autofree char *log = is_built ? run_suite(bench, folder, image, error) : NULL;
   if (log)
     g_strdelimit(log, "\r", '\n');
-  for (unsigned g = 0; g < bench->goals->len; g++)
-    drop_failed_tests(bench->goals->pdata[g], log);
+  drop_failed_tests(bench, log);
   return log != NULL;
 }
 

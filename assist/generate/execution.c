@@ -106,8 +106,9 @@ static bool take_record(struct outcome *outcome, const struct unit *unit,
 }
 
 /* Fixed addresses keep the comparisons, and so the search, the same from run to run. */
-static void prepare_child([[maybe_unused]] void *data) {
-  personality(ADDR_NO_RANDOMIZE);
+static void prepare_child(void *is_anywhere) {
+  if (!is_anywhere)
+    personality(ADDR_NO_RANDOMIZE);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
 }
@@ -149,15 +150,15 @@ static bool run_on_host(struct executor *executor, const GPtrArray *batch,
   return *next == end || fail(error, "its harness stopped");
 }
 
-char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
-                     GError **error) {
+static char *output_of(GPtrArray *command, char **environment, const char *last, unsigned count,
+                       bool is_anywhere, GError **error) {
   g_autofree char **words = g_new0(char *, command->len + 1UL);
   memcpy(words, command->pdata, command->len * sizeof *words);
   GPid child;
   struct pollfd from = {.events = POLLIN};
   if (!g_spawn_async_with_pipes(NULL, words, environment,
                                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH, prepare_child,
-                                NULL, &child, NULL, &from.fd, NULL, error))
+                                GINT_TO_POINTER(is_anywhere), &child, NULL, &from.fd, NULL, error))
     return NULL;
   GString *text = g_string_new(NULL);
   char buffer[BUFSIZ];
@@ -176,6 +177,15 @@ char *run_for_output(GPtrArray *command, char **environment, const char *last, u
   waitpid(child, NULL, 0);
   close(from.fd);
   return g_string_free(text, false);
+}
+
+char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
+                     GError **error) {
+  return output_of(command, environment, last, count, false, error);
+}
+
+char *run_anywhere(GPtrArray *command, char **environment, GError **error) {
+  return output_of(command, environment, NULL, 1, true, error);
 }
 
 static bool link_batch(const struct executor *executor, const GPtrArray *batch, unsigned first,

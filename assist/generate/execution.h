@@ -33,4 +33,7 @@ GPtrArray *execute(struct executor *executor, const GPtrArray *tests, struct man
 char *run_for_output(GPtrArray *command, char **environment, const char *last, unsigned count,
                      GError **error);
 
+/* The same until it ends, at addresses that the system picks anew. */
+char *run_anywhere(GPtrArray *command, char **environment, GError **error);
+
 #endif

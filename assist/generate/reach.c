@@ -66,7 +66,7 @@ bool is_constant_type(const struct program *program, uint32_t type) {
 /* Whether a test may set this variable. */
 static bool is_settable_global(const struct program *program, const struct program_symbol *symbol) {
   const char *name = program_text(program, symbol->name);
-  if (symbol->kind != SYMBOL_GLOBAL || !*name || strchr(name, '.'))
+  if (symbol->kind != SYMBOL_GLOBAL || !*name || strchr(name, '.') || symbol->is_register)
     return false;
   return symbol->is_defined ? !is_constant_type(program, symbol->type)
                             : is_missing_global(program, symbol);

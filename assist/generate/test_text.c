@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "assist/generate/c_text.h"
+#include "assist/generate/externals.h"
 #include "assist/generate/writer.h"
 
 /* Whether something on the way from a variable of `type` to the bit may be const. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "assist/generate/c_text.h"
+#include "assist/generate/externals.h"
 
 char *spell_object(const struct writer *w, uint64_t index) {
   return spell_type(w->program, object_at(w, index).type);

@@ -32,7 +32,8 @@ struct object *global_object(struct machine *m, uint32_t symbol) {
   /* The suite defines what the unit lacks, so it can also set a constant. */
   bool is_lacking = s->kind == SYMBOL_GLOBAL && !s->is_defined && is_stub(m, symbol);
   bool is_fixed = is_read_only(m->program, s) && !is_lacking;
-  bool is_input = is_lacking || (s->kind == SYMBOL_GLOBAL && !is_fixed && !s->is_system && s->name);
+  bool is_input = is_lacking || (s->kind == SYMBOL_GLOBAL && !is_fixed && !s->is_system &&
+                                 s->name && !s->is_register);
   object = object_new(m, is_input ? OBJECT_INPUT : OBJECT_STATIC, s->type,
                       size == SIZE_UNKNOWN ? UNSIZED_ARRAY : size);
   object->kind = s->kind == SYMBOL_FUNCTION ? OBJECT_FUNCTION : object->kind;

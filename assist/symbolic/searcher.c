@@ -23,7 +23,10 @@ void searcher_clear(struct searcher *searcher) {
 
 double searcher_seconds(struct searcher *searcher) {
   uint64_t work = searcher->inputs->pool->work;
-  *searcher->request->spent += (double)(work - searcher->reckoned_work) * SECONDS_PER_WORK;
+  /* Many formulas no longer fit the cache. */
+  double slowdown = 1 + (double)g_hash_table_size(searcher->inputs->pool->all) / MOST_FORMULAS;
+  *searcher->request->spent +=
+      (double)(work - searcher->reckoned_work) * SECONDS_PER_WORK * slowdown;
   searcher->reckoned_work = work;
   return *searcher->request->spent;
 }

@@ -124,6 +124,12 @@ static const char *obstacle_in_unit(const struct program *program) {
   for (size_t a = 0; a < program->aliases_count; a++)
     if (program->symbols[program->aliases[a].symbol].kind != SYMBOL_FUNCTION)
       return "a proof in a unit where a variable has an alias";
+  g_autoptr(GHashTable) link_names = g_hash_table_new(NULL, NULL);
+  for (const struct program_symbol *s = program->symbols;
+       s < program->symbols + program->symbols_count; s++)
+    if (s->kind == SYMBOL_GLOBAL && s->name &&
+        !g_hash_table_add(link_names, GUINT_TO_POINTER(s->link_name ? s->link_name : s->name)))
+      return "a proof in a unit where a variable has an alias";
   for (size_t t = 0; t < program->types_count; t++)
     if (program->types[t].is_reversed)
       return "a proof in a unit with scalar_storage_order";

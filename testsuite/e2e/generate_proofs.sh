@@ -46,3 +46,9 @@ assert_verdict 'union { struct __attribute__((scalar_storage_order("big-endian")
 assert_verdict 'static int s; static int t __attribute__((alias("s")));' \
   's = 0; t = 1; if (s) return 1; return 0;' ' 0 infeasible'
 assert_verdict '_Complex float e(_Complex double);' 'if (__real__ e(k) > 3) return 1; return 0;' ' 0 infeasible'
+assert_verdict 'struct { volatile unsigned ready : 1; } port;' \
+  'if (port.ready == 0) if (port.ready == 1) return 1; return 0;' ' 0 infeasible'
+assert_verdict 'extern int a, b __asm__("a");' 'a = 0; b = k; if (a == 7) return 1; return 0;' ' 0 infeasible'
+assert_verdict 'static int s __attribute__((section("table"))); int *p;' \
+  's = 0; *p = 1; if (s) return 1; return 0;' ' 0 infeasible'
+assert_verdict 'static int s; int *p;' 's = 0; *p = 1; if (s) return 1; return 0;' ' 1 infeasible'

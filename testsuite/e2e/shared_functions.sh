@@ -72,3 +72,12 @@ covcc -fplugin-arg-structcov-criteria=all main.c other.c -o program
 structcov report --format=json -o report.json
 assert_figures report.json pick branch=2/2 path=2/2 coupling=1/1
 assert_equal '[1,2]' "$(jq -c '[.functions[] | select(.name == "placed").variant]' report.json)"
+
+# The unit that emits an inline function declares it again, which makes no variant.
+enter emitted
+echo 'inline int sign(int x) { return x > 0 ? 1 : 0; }' >sign.h
+printf '#include "sign.h"\nextern inline int sign(int x);\n' >sign.c
+printf '#include "sign.h"\nint main(void) { return sign(1) + sign(0) - 1; }\n' >main.c
+build_and_run main.c sign.c
+structcov report --format=json -o report.json
+assert_figures report.json sign mcdc=1/1 branch=2/2
