@@ -174,6 +174,14 @@ static bool push_digit(struct propagation *p, formula product, formula digit, ui
   return push(p, product->operands[rest], wanted / base) || has_changed;
 }
 
+static bool push_digits(struct propagation *p, formula sum, uint64_t wanted) {
+  for (int o = 0; o < 2; o++)
+    if (sum->operands[o]->kind == F_MULTIPLY && sum->operands[!o]->kind != F_CONSTANT &&
+        push_digit(p, sum->operands[o], sum->operands[!o], wanted))
+      return true;
+  return false;
+}
+
 /* Returns whether it changed a variable. */
 static bool push(struct propagation *p, formula f, uint64_t wanted) {
   wanted &= mask_of(f->width);
@@ -202,10 +210,8 @@ static bool push(struct propagation *p, formula f, uint64_t wanted) {
     bool has_changed = push(p, first, wanted & possible_bits(first, 0));
     return push(p, f->operands[1], wanted & possible_bits(f->operands[1], 0)) || has_changed;
   }
-  for (int o = 0; f->kind == F_ADD && p->attempt % 2 == 1 && o < 2; o++)
-    if (f->operands[o]->kind == F_MULTIPLY && f->operands[!o]->kind != F_CONSTANT &&
-        push_digit(p, f->operands[o], f->operands[!o], wanted))
-      return true;
+  if (f->kind == F_ADD && p->attempt % 2 == 1 && push_digits(p, f, wanted))
+    return true;
   int side = (int)below(p, 2);
   for (int turn = 0; turn < 2; turn++, side = !side) {
     uint64_t value = wanted;

@@ -263,6 +263,24 @@ static int compare_gaps(const struct approach *next, const struct approach *best
   return (a->gap > b->gap) - (a->gap < b->gap);
 }
 
+/* Takes `next`, which may replace `best`. Returns whether it showed progress other than in
+ * distance. */
+static bool weigh(struct pursuit *pursuit, struct approach next, struct approach *best) {
+  int gaps = compare_gaps(&next, best);
+  bool is_further =
+      gaps < 0 || (gaps == 0 && next.distance <= best->distance && has_new_sight(pursuit, &next));
+  if (is_further)
+    g_hash_table_remove_all(pursuit->changes);
+  bool is_taken = next.distance < best->distance || is_further ||
+                  (next.distance == best->distance && below(pursuit, gaps > 0 ? 16 : 4) == 0);
+  path_unref(is_taken ? best->path : next.path);
+  if (is_taken) {
+    *best = next;
+    guide_set_model(&pursuit->guide, next.path, next.pivot);
+  }
+  return is_further;
+}
+
 /* Returns whether a run arrived and ended. */
 static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **closest,
                   double end) {
@@ -290,21 +308,10 @@ static bool climb(struct pursuit *pursuit, const struct aim *aim, struct path **
     has_arrived = next.distance == 0 && next.path->has_ended;
     if (next.distance < best.distance)
       left = pursuit->tries + 1;
-    int gaps = compare_gaps(&next, &best);
-    bool is_further =
-        gaps < 0 || (gaps == 0 && next.distance <= best.distance && has_new_sight(pursuit, &next));
-    if (is_further && refunds > 0) {
+    if (weigh(pursuit, next, &best) && refunds > 0) {
       refunds--;
       left++;
     }
-    if (is_further)
-      g_hash_table_remove_all(pursuit->changes);
-    bool is_taken = next.distance < best.distance || is_further ||
-                    (next.distance == best.distance && below(pursuit, gaps > 0 ? 16 : 4) == 0);
-    path_unref(is_taken ? best.path : next.path);
-    best = is_taken ? next : best;
-    if (is_taken)
-      guide_set_model(&pursuit->guide, best.path, best.pivot);
   }
   path_unref(*closest);
   *closest = best.path;

@@ -1,7 +1,7 @@
 /* Runs the machine for a search, and keeps its account. */
 #include "assist/symbolic/searcher.h"
 
-enum { MOST_FORMULAS = 3000000 };
+constexpr guint MOST_FORMULAS = 3000000;
 
 struct searcher searcher_new(const struct search_request *request) {
   struct inputs_table *inputs = inputs_table_new(request->subject.program);
